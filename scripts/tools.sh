@@ -4,6 +4,7 @@
 TOOLS="$PWD/.tools"
 RATTLER=py-rattler==0.30.0
 OPENTOFU=opentofu=1.11.5
+AWS_CLI=awscli=2.36.47
 
 TEST_PYTHON_PACKAGES=("$RATTLER" grpcio==1.85.1 'moto[server]==5.2.7' ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 pytest-xdist==3.9.0 check-jsonschema==0.39.0 playwright==1.66.1)
 TEST_PROGRAMS=(
@@ -81,8 +82,10 @@ use_opentofu() {
 use_test_tools() {
   install_python python "${TEST_PYTHON_PACKAGES[@]}"
   install_programs programs python "${TEST_PROGRAMS[@]}"
+  # In a folder of its own, as it brings a Python that must not hide the tests' one.
+  install_programs aws python "$AWS_CLI"
   use_chromium
-  export PATH="$TOOLS/programs/bin:$TOOLS/python/bin:$PATH"
+  export PATH="$TOOLS/programs/bin:$TOOLS/python/bin:$TOOLS/aws/bin:$PATH"
   export TF_CLI_CONFIG_FILE="$TOOLS/programs/tofurc" CHECKPOINT_DISABLE=1
 }
 
