@@ -10,6 +10,7 @@ from harness import Moto, Sandbox, terragrunt, validate_units
 
 ACCOUNT, WORKLOAD_ACCOUNT = "123456789012", "444455556666"
 TEAM = f"arn:aws:iam::{ACCOUNT}:role/platform-team"
+PLANNER = f"arn:aws:iam::{ACCOUNT}:role/prod-aws-plan"
 BUCKET = f"prod-aws-tfstate-{ACCOUNT}"
 
 AWS_FRONT_MATTER = f"""\
@@ -86,14 +87,17 @@ def test_aws_moves_into_its_store_and_deploys_its_backplanes(sandbox: Sandbox, m
         unit = f"buildingblocks/{block}/backplane"
         run(unit, "apply", "-auto-approve")
         state = stored_state(moto, unit)
-        (role,) = (
-            resource["instances"][0]["attributes"]
+        roles = {
+            resource["name"]: resource["instances"][0]["attributes"]
             for resource in state["resources"]
             if resource["type"] == "aws_iam_role"
-        )
+        }
+        role = roles["deploy"]
         (trust,) = json.loads(role["assume_role_policy"])["Statement"]
         assert role["arn"] == f"arn:aws:iam::{account}:role/prod-aws-{block}"
         assert {automation, TEAM} <= set(trust["Principal"]["AWS"])
+        assert PLANNER not in trust["Principal"]["AWS"]
+        assert PLANNER in roles["plan"]["assume_role_policy"]
         assert role["arn"] in state["outputs"]["config_tf"]["value"]
 
         assert "passed, 0 failed." in run(f"buildingblocks/{block}/test", "test")

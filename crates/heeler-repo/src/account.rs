@@ -1,7 +1,7 @@
 //! The AWS account that a tenant's block is deployed to, where the code of its provider tells.
 
 use heeler_module::{constant, provider_declared};
-use heeler_syntax::ast::Block as HclBlock;
+use heeler_syntax::ast::{Block as HclBlock, Expr, ExprKind};
 use heeler_syntax::{FileId, parse_body};
 use heeler_value::Value;
 
@@ -111,7 +111,7 @@ impl Member {
                 provider.body.blocks.iter().rfind(|own| {
                     own.kind.as_str() == "assume_role" || own.label() == "assume_role"
                 })?;
-            let role = last.body.value("role_arn")?;
+            let role = while_applying(last.body.value("role_arn")?);
             let Some(reference) = role.as_reference().filter(|own| own.root == "var") else {
                 return account_in(role.as_literal_string()?);
             };
@@ -120,6 +120,15 @@ impl Member {
             account_of_role(arguments.iter().find(is_meant)?, shared)
         };
         Ok(only_allowed_account(provider).or_else(assumed))
+    }
+}
+
+/// The first result of `terraform.applying ? A : B`, and any other expression as it is.
+fn while_applying(expr: &Expr) -> &Expr {
+    let ExprKind::Conditional(choice) = &expr.kind else { return expr };
+    match choice.condition.as_reference().map(|own| (own.root, own.name(0))) {
+        Some(("terraform" | "tofu", Some("applying"))) => &choice.if_true,
+        _ => expr,
     }
 }
 

@@ -139,6 +139,9 @@ impl Place<'_> {
                 };
                 named.map_or_else(opaque, Value::from)
             }
+            ("terraform" | "tofu", Some("applying"), _) if !self.simulation.is_validating => {
+                false.into()
+            }
             _ => unseen(Type::Dynamic, "it comes from text that heeler cannot see"),
         })
     }

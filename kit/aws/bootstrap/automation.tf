@@ -30,26 +30,41 @@ locals {
     Principal = { AWS = local.people }
   }] : []
 
-  trust_pipeline = local.has_oidc ? [{
-    Sid    = "Pipeline"
-    Effect = "Allow"
-    Action = "sts:AssumeRoleWithWebIdentity"
-    Principal = {
-      Federated = local.creates_oidc_provider ? aws_iam_openid_connect_provider.pipeline[0].arn : var.oidc.existing_provider.arn
-    }
-    Condition = {
-      StringEquals = { "${local.oidc_issuer}:aud" = var.oidc.audience }
-      StringLike   = { "${local.oidc_issuer}:sub" = sort(var.oidc.subjects) }
-    }
-  }] : []
+  trust_subjects = {
+    for job, subjects in { apply = try(var.oidc.subjects, []), plan = try(var.oidc.plan_subjects, []) } : job => local.has_oidc ? [{
+      Sid    = "Pipeline"
+      Effect = "Allow"
+      Action = "sts:AssumeRoleWithWebIdentity"
+      Principal = {
+        Federated = local.creates_oidc_provider ? aws_iam_openid_connect_provider.pipeline[0].arn : var.oidc.existing_provider.arn
+      }
+      Condition = {
+        StringEquals = { "${local.oidc_issuer}:aud" = var.oidc.audience }
+        StringLike   = { "${local.oidc_issuer}:sub" = sort(subjects) }
+      }
+    }] : []
+  }
 
   # IAM rejects a trust policy with no statement.
-  trust_nobody = local.has_people || local.has_oidc ? [] : [{
+  trust_nobody = {
     Sid       = "Nobody"
     Effect    = "Deny"
     Action    = "sts:AssumeRole"
     Principal = { AWS = "*" }
-  }]
+  }
+
+  # Backplanes take their principals from the bootstrap's state, and tenants their roles from a backplane's.
+  # Each pattern also covers the state's lock.
+  bootstrap_state = "${aws_s3_bucket.state.arn}/bootstrap.tfstate*"
+  shared_states   = [for key in ["organization", "buildingblocks/*/backplane"] : "${aws_s3_bucket.state.arn}/${key}.tfstate*"]
+
+  # A tenant reads the outputs of its backplanes, but nothing of the bootstrap.
+  hide_bootstrap_state = {
+    Sid      = "HideBootstrapState"
+    Effect   = "Deny"
+    Action   = ["s3:GetObject*"]
+    Resource = [local.bootstrap_state]
+  }
 }
 
 resource "aws_iam_openid_connect_provider" "pipeline" {
@@ -67,7 +82,7 @@ resource "aws_iam_role" "automation" {
 
   assume_role_policy = jsonencode({
     Version   = "2012-10-17"
-    Statement = concat(local.trust_people, local.trust_pipeline, local.trust_nobody)
+    Statement = concat(local.trust_people, local.trust_subjects.apply, local.has_people || local.has_oidc ? [] : [local.trust_nobody])
   })
 }
 
@@ -86,6 +101,12 @@ resource "aws_iam_role_policy" "automation" {
           Resource = local.state_resources
         },
         {
+          Sid      = "SparePlatformState"
+          Effect   = "Deny"
+          Action   = ["s3:DeleteObject*", "s3:PutObject*"]
+          Resource = concat([local.bootstrap_state], var.automation_deploys_backplanes ? [] : local.shared_states)
+        },
+        {
           # In any account, as a backplane may be deployed to a member. Each role must also trust this one.
           Sid      = "AssumeDeployRoles"
           Effect   = "Allow"
@@ -93,6 +114,7 @@ resource "aws_iam_role_policy" "automation" {
           Resource = ["arn:${data.aws_partition.current.partition}:iam::*:role/${var.name}-*"]
         },
       ],
+      var.automation_deploys_backplanes ? [] : [local.hide_bootstrap_state],
       local.has_own_key ? [{
         Sid      = "UseStateKey"
         Effect   = "Allow"

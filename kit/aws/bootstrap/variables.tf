@@ -1,6 +1,6 @@
 variable "name" {
   type        = string
-  description = "Starts the names of the bucket and the role. The role may assume other roles whose names start with it."
+  description = "Starts the names of the bucket and the roles. They may assume other roles whose names start with it."
   nullable    = false
 
   validation {
@@ -22,7 +22,7 @@ variable "config_file" {
 
 variable "principal_ids" {
   type        = set(string)
-  description = "ARNs of the platform team's roles or users. They may use the state store and assume the automation role."
+  description = "ARNs of the platform team's roles or users. They may use the state store and assume both roles."
   default     = []
   nullable    = false
 
@@ -34,7 +34,7 @@ variable "principal_ids" {
 
 variable "trust_operator" {
   type        = bool
-  description = "Whether the role or user that first applied this module may assume the automation role and the deploy roles."
+  description = "Whether the role or user that first applied this module may assume both roles, and those of the backplanes."
   default     = true
   nullable    = false
 }
@@ -43,10 +43,11 @@ variable "oidc" {
   type = object({
     url               = string
     subjects          = set(string)
+    plan_subjects     = optional(set(string), [])
     audience          = optional(string, "sts.amazonaws.com")
     existing_provider = optional(object({ arn = string }))
   })
-  description = "The issuer whose tokens a pipeline exchanges for the automation role, and the subjects that may do so. An account holds one provider per issuer, so name it if it exists."
+  description = "The issuer whose tokens a pipeline exchanges for a role, and the subjects that get the automation role and the plan role. An account holds one provider per issuer, so name it if it exists."
   default     = null
 
   validation {
@@ -56,9 +57,16 @@ variable "oidc" {
 
   validation {
     condition = var.oidc == null ? true : length(var.oidc.subjects) > 0 && alltrue([
-      for subject in var.oidc.subjects : trimspace(subject) != "" && !can(regex("^([^:]*:)?[^:/]*[*?]", subject))
+      for subject in setunion(var.oidc.subjects, var.oidc.plan_subjects) : trimspace(subject) != "" && !can(regex("^([^:]*:)?[^:/]*[*?]", subject))
     ])
-    error_message = "Give at least one subject, and spell out its owner before any wildcard, as in repo:example/foundation:*."
+    error_message = "Give at least one subject, and spell out its owner before any wildcard, as in repo:example/foundation:environment:production."
+  }
+
+  validation {
+    condition = var.oidc == null ? true : length(var.oidc.plan_subjects) == 0 || !anytrue([
+      for subject in var.oidc.subjects : can(regex("^repo:([^:]+:(\\*|pull_request)|[^:]*\\*)$", subject))
+    ])
+    error_message = "One of the subjects lets a pull request apply. Give that of the apply job, as in repo:example/foundation:environment:production."
   }
 }
 
@@ -66,6 +74,13 @@ variable "automation_policy_arns" {
   type        = map(string)
   description = "Further policies for the automation role, each under a label of your choice. It needs some to deploy backplanes."
   default     = {}
+  nullable    = false
+}
+
+variable "automation_deploys_backplanes" {
+  type        = bool
+  description = "Whether the automation role may write the state of backplanes and of the organization, and both roles read that of the bootstrap."
+  default     = false
   nullable    = false
 }
 
@@ -107,7 +122,7 @@ variable "force_destroy" {
 
 variable "tags" {
   type        = map(string)
-  description = "Tags for the bucket, the role and the OIDC provider."
+  description = "Tags for the bucket, the roles and the OIDC provider."
   default     = {}
   nullable    = false
 }

@@ -65,6 +65,7 @@ fn known_parts_of_a_text_decide_what_they_can() {
         (r#"contains(["p", "q"], "${var.a}-x")"#, "false"),
         (r#"data.aws_caller_identity.me.account_id == """#, "false"),
         (r#"terraform.workspace == """#, "false"),
+        ("terraform.applying", "false"),
         (r#"jsonencode([var.flag]) == "[true]""#, "opaque"),
     ]);
 }

@@ -49,6 +49,16 @@ run "bad_input_is_refused" {
   expect_failures = [var.name, var.principal_ids, var.oidc, var.kms_key_arn, var.old_version_days]
 }
 
+run "a_pull_request_may_not_apply" {
+  command = plan
+
+  variables {
+    oidc = { url = "https://ci.example.com", subjects = ["repo:example/foundation:*"], plan_subjects = ["repo:example/foundation:pull_request"] }
+  }
+
+  expect_failures = [var.oidc]
+}
+
 run "with_nobody_to_trust_the_role_is_closed" {
   command = plan
 
@@ -60,6 +70,11 @@ run "with_nobody_to_trust_the_role_is_closed" {
   assert {
     condition     = jsondecode(aws_iam_role.automation.assume_role_policy).Statement[*].Effect == ["Deny"] && length(output.principal_ids) == 1
     error_message = "Nobody should be trusted."
+  }
+
+  assert {
+    condition     = aws_iam_role.plan.assume_role_policy == aws_iam_role.automation.assume_role_policy
+    error_message = "The plan role should be closed too."
   }
 
   assert {
@@ -123,11 +138,35 @@ run "state_is_versioned_encrypted_and_private" {
   }
 
   assert {
-    condition = { for s in jsondecode(aws_iam_role_policy.automation.policy).Statement : s.Sid => s.Resource } == {
-      UseState          = ["arn:aws:s3:::state", "arn:aws:s3:::state/*"]
-      AssumeDeployRoles = ["arn:aws:iam::*:role/prod-aws-*"]
+    condition = { for s in jsondecode(aws_iam_role_policy.automation.policy).Statement : s.Sid => [s.Effect, s.Resource] } == {
+      UseState           = ["Allow", ["arn:aws:s3:::state", "arn:aws:s3:::state/*"]]
+      AssumeDeployRoles  = ["Allow", ["arn:aws:iam::*:role/prod-aws-*"]]
+      HideBootstrapState = ["Deny", ["arn:aws:s3:::state/bootstrap.tfstate*"]]
+      SparePlatformState = ["Deny", [for key in ["bootstrap", "organization", "buildingblocks/*/backplane"] : "arn:aws:s3:::state/${key}.tfstate*"]]
     }
-    error_message = "The role should reach only the state and this platform's roles."
+    error_message = "The role should reach only this platform's roles, and change no state of the platform itself."
+  }
+
+  assert {
+    condition = [for s in jsondecode(aws_iam_role_policy.plan.policy).Statement : [s.Effect, s.Action, s.Resource]] == [
+      ["Allow", ["s3:ListBucket", "s3:GetObject"], ["arn:aws:s3:::state", "arn:aws:s3:::state/*"]],
+      ["Allow", ["sts:AssumeRole"], ["arn:aws:iam::*:role/prod-aws-*-plan"]],
+      ["Deny", ["s3:GetObject*"], ["arn:aws:s3:::state/bootstrap.tfstate*"]],
+    ]
+    error_message = "The plan role should only read state and assume plan roles."
+  }
+}
+
+run "automation_can_be_given_the_backplanes" {
+  command = plan
+
+  variables {
+    automation_deploys_backplanes = true
+  }
+
+  assert {
+    condition     = [for s in jsondecode(aws_iam_role_policy.automation.policy).Statement : [s.Sid, s.Resource] if s.Effect == "Deny"] == [["SparePlatformState", ["arn:aws:s3:::state/bootstrap.tfstate*"]]]
+    error_message = "Only writing the bootstrap's state should stay denied."
   }
 }
 
@@ -139,7 +178,7 @@ run "a_second_person_adds_the_team_and_a_pipeline" {
 
   variables {
     principal_ids          = ["arn:aws:iam::111122223333:role/team"]
-    oidc                   = { url = "https://ci.example.com", subjects = ["repo:example/foundation:ref:refs/heads/main"] }
+    oidc                   = { url = "https://ci.example.com", subjects = ["repo:example@1/foundation@2:environment:production"], plan_subjects = ["repo:example@1/foundation@2:pull_request"] }
     automation_policy_arns = { audit = "arn:aws:iam::aws:policy/SecurityAudit" }
     kms_key_arn            = "arn:aws:kms:eu-west-1:111122223333:key/1234"
     old_version_days       = 90
@@ -153,9 +192,17 @@ run "a_second_person_adds_the_team_and_a_pipeline" {
   assert {
     condition = jsondecode(aws_iam_role.automation.assume_role_policy).Statement[1].Condition == {
       StringEquals = { "ci.example.com:aud" = "sts.amazonaws.com" }
-      StringLike   = { "ci.example.com:sub" = ["repo:example/foundation:ref:refs/heads/main"] }
+      StringLike   = { "ci.example.com:sub" = ["repo:example@1/foundation@2:environment:production"] }
     }
     error_message = "Tokens should be limited by audience and subject."
+  }
+
+  assert {
+    condition = jsondecode(aws_iam_role.plan.assume_role_policy).Statement[1].Condition == {
+      StringEquals = { "ci.example.com:aud" = "sts.amazonaws.com" }
+      StringLike   = { "ci.example.com:sub" = ["repo:example@1/foundation@2:pull_request"] }
+    }
+    error_message = "The plan role should have subjects of its own."
   }
 
   assert {

@@ -36,9 +36,12 @@ inputs = {
   kms_key_arn            = try(local.aws.stateKeyArn, null)
   old_version_days       = try(local.aws.stateHistoryDays, null)
 
+  automation_deploys_backplanes = try(local.aws.automationDeploysBackplanes, false)
+
   oidc = try(local.aws.oidc, null) == null ? null : {
     url               = local.aws.oidc.url
     subjects          = local.aws.oidc.subjects
+    plan_subjects     = try(local.aws.oidc.planSubjects, [])
     audience          = try(local.aws.oidc.audience, null)
     existing_provider = try({ arn = local.aws.oidc.providerArn }, null)
   }

@@ -1,5 +1,27 @@
 locals {
+  organization   = "arn:${local.partition}:organizations::${local.account_id}"
+  cloudformation = "arn:${local.partition}:cloudformation:*"
+  stack_set_name = "plan-role-${replace(var.name, "/[^A-Za-z0-9]/", "-")}"
+
+  limits_parents = length(var.tenant_parent_ids) > 0
+  spared_ids     = sort(setunion([local.account_id], var.protected_account_ids))
+
   assignment_actions = ["sso:CreateAccountAssignment", "sso:DeleteAccountAssignment"]
+
+  # The way into a tenant's account for the blocks that live there.
+  enter_member_accounts = {
+    Sid      = "EnterMemberAccounts"
+    Effect   = "Allow"
+    Action   = ["sts:AssumeRole"]
+    Resource = ["arn:${local.partition}:iam::*:role/${var.access_role_name}"]
+    Condition = merge(
+      {
+        StringEquals    = { "aws:ResourceOrgID" = "$${aws:PrincipalOrgID}" }
+        StringNotEquals = { "aws:ResourceAccount" = local.spared_ids }
+      },
+      local.limits_parents ? { "ForAnyValue:StringLike" = { "aws:ResourceOrgPaths" = formatlist("*/%s/", sort(var.tenant_parent_ids)) } } : {},
+    )
+  }
 
   manage_accounts = [
     {
@@ -11,14 +33,24 @@ locals {
         "organizations:DescribeCreateAccountStatus",
         "organizations:DescribeOrganization",
         "organizations:ListAccounts",
+        "organizations:ListOrganizationalUnitsForParent",
         "organizations:ListParents",
         "organizations:ListRoots",
         "organizations:ListTagsForResource",
-        "organizations:MoveAccount",
         "organizations:TagResource",
         "organizations:UntagResource",
       ]
       Resource = ["*"]
+    },
+    {
+      # A move takes the right to the account, to its old parent and to its new one. A new account starts in the root.
+      Sid    = "MoveAccounts"
+      Effect = "Allow"
+      Action = ["organizations:MoveAccount"]
+      Resource = concat(
+        ["${local.organization}:account/*", "${local.organization}:root/*"],
+        local.limits_parents ? formatlist("${local.organization}:ou/*/%s", sort(var.tenant_parent_ids)) : ["${local.organization}:ou/*"],
+      )
     },
     {
       Sid      = "RenameMemberAccounts"
@@ -44,22 +76,35 @@ locals {
       Resource = concat([local.instance_arn, "arn:${local.partition}:sso:::account/*"], values(local.permission_set_arns))
     },
     {
-      # The way into a tenant's account for the blocks that live there.
-      Sid      = "EnterMemberAccounts"
-      Effect   = "Allow"
-      Action   = ["sts:AssumeRole"]
-      Resource = ["arn:${local.partition}:iam::*:role/${var.access_role_name}"]
-      Condition = {
-        StringEquals    = { "aws:ResourceOrgID" = "$${aws:PrincipalOrgID}" }
-        StringNotEquals = { "aws:ResourceAccount" = local.account_id }
-      }
+      # Instances only. The role cannot change what the stack set makes.
+      Sid    = "AddPlanRoles"
+      Effect = "Allow"
+      Action = [
+        "cloudformation:CreateStackInstances",
+        "cloudformation:DeleteStackInstances",
+        "cloudformation:DescribeStackInstance",
+        "cloudformation:DescribeStackSetOperation",
+        "cloudformation:ListStackSetOperationResults",
+      ]
+      Resource = [
+        "${local.cloudformation}:${local.account_id}:stackset/${local.stack_set_name}:*",
+        "${local.cloudformation}:*:stackset-target/*",
+        "${local.cloudformation}:*:type/resource/AWS-IAM-Role",
+      ]
     },
+    local.enter_member_accounts,
     {
-      # Otherwise a deployer could make itself an administrator of the whole organization.
+      # Otherwise a deployer could make itself an administrator of these accounts.
       Sid      = "SpareTheManagementAccount"
       Effect   = "Deny"
       Action   = local.assignment_actions
-      Resource = ["arn:${local.partition}:sso:::account/${local.account_id}"]
+      Resource = formatlist("arn:${local.partition}:sso:::account/%s", local.spared_ids)
+    },
+    {
+      Sid      = "LeaveProtectedAccountsInPlace"
+      Effect   = "Deny"
+      Action   = ["organizations:CloseAccount", "organizations:MoveAccount", "organizations:RemoveAccountFromOrganization"]
+      Resource = formatlist("${local.organization}:account/*/%s", local.spared_ids)
     },
   ]
 

@@ -22,3 +22,9 @@ output "access_role_arn" {
   description = "The role through which the management account enters this one."
   value       = "arn:${data.aws_partition.current.partition}:iam::${aws_organizations_account.this.id}:role/${local.access_role_name}"
 }
+
+output "plan_role_name" {
+  description = "The read-only role through which plans see the account, or null without plan_access."
+  value       = local.has_plan_role ? var.plan_access.role_name : null
+  depends_on  = [aws_cloudformation_stack_set_instance.plan_role]
+}

@@ -29,6 +29,24 @@ variable "parent_id" {
     condition     = can(regex("^(r-[0-9a-z]{4,32}|ou-[0-9a-z]{4,32}-[0-9a-z]{8,32})$", var.parent_id))
     error_message = "Give the id of a root, such as r-ab12, or of a unit, such as ou-ab12-cdef3456."
   }
+
+  validation {
+    condition     = length(var.tenant_parent_ids) == 0 || contains(var.tenant_parent_ids, var.parent_id)
+    error_message = "Give one of the parents that hold tenants: ${join(", ", var.tenant_parent_ids)}."
+  }
+}
+
+variable "tenant_parent_ids" {
+  type        = set(string)
+  description = "The parents into which the deploy role may move an account, as the backplane gives them. Empty means any."
+  default     = []
+  nullable    = false
+}
+
+variable "plan_access" {
+  type        = object({ enabled = bool, stack_set_name = string, role_name = string })
+  description = "The stack set that makes a read-only role for plans in the account, as the backplane gives it."
+  default     = null
 }
 
 variable "access_role_name" {

@@ -3,6 +3,11 @@ output "deploy_role_arn" {
   value       = one(aws_iam_role.deploy[*].arn)
 }
 
+output "plan_role_arn" {
+  description = "The role that plans the block. Without plan_principal_ids it is the deploy role."
+  value       = one(local.has_plan_role ? aws_iam_role.plan[*].arn : aws_iam_role.deploy[*].arn)
+}
+
 output "region" {
   description = "The region for the block's provider. Budgets themselves are global."
   value       = local.region
@@ -15,9 +20,9 @@ output "config_tf" {
     provider "aws" {
       region              = ${jsonencode(local.region)}
       allowed_account_ids = [${jsonencode(local.account_id)}]
-    %{for arn in aws_iam_role.deploy[*].arn}
+    %{for expression in local.role_expressions}
       assume_role {
-        role_arn = ${jsonencode(arn)}
+        role_arn = ${expression}
       }
     %{endfor}}
   EOT

@@ -3,6 +3,11 @@ output "deploy_role_arn" {
   value       = one(aws_iam_role.deploy[*].arn)
 }
 
+output "plan_role_arn" {
+  description = "The role that plans the block. Without plan_principal_ids it is the deploy role."
+  value       = one(local.has_plan_role ? aws_iam_role.plan[*].arn : aws_iam_role.deploy[*].arn)
+}
+
 output "region" {
   description = "The region in which services run."
   value       = local.region
@@ -14,16 +19,35 @@ output "permissions_boundary_arn" {
 }
 
 output "session_policy" {
-  description = "A policy that confines the block to the deploy role's services, for its sessions in a tenant's own account."
+  description = "A policy that confines the block to the deploy role's services, region and names, for its sessions in a tenant's own account."
 
   # A session's policy takes 2,048 characters, too few to list each action.
   value = jsonencode({
     Version = "2012-10-17"
-    Statement = [{
-      Effect   = "Allow"
-      Action   = sort(distinct([for action in flatten(local.statements[*].Action) : "${split(":", action)[0]}:*"]))
-      Resource = "*"
-    }]
+    Statement = [
+      {
+        Effect    = "Allow"
+        Action    = sort(setsubtract([for action in flatten(local.statements[*].Action) : "${split(":", action)[0]}:*"], ["iam:*", "s3:*"]))
+        Resource  = "*"
+        Condition = { StringEquals = { "aws:RequestedRegion" = local.region } }
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["iam:*", "s3:*"]
+        Resource = [for kind in ["iam::*:role/", "s3:::"] : "arn:${local.partition}:${kind}${local.owned_names}"]
+      },
+      {
+        Effect    = "Allow"
+        Action    = ["iam:PassRole"]
+        Resource  = "*"
+        Condition = { StringEquals = { "iam:PassedToService" = "ecs-tasks.amazonaws.com" } }
+      },
+      {
+        Effect   = "Allow"
+        Action   = ["iam:CreateServiceLinkedRole"]
+        Resource = "*"
+      },
+    ]
   })
 }
 
@@ -34,9 +58,9 @@ output "config_tf" {
     provider "aws" {
       region              = ${jsonencode(local.region)}
       allowed_account_ids = [${jsonencode(local.account_id)}]
-    %{for arn in aws_iam_role.deploy[*].arn}
+    %{for expression in local.role_expressions}
       assume_role {
-        role_arn = ${jsonencode(arn)}
+        role_arn = ${expression}
       }
     %{endfor}}
   EOT

@@ -26,6 +26,18 @@ variable "principal_ids" {
   }
 }
 
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "ARNs of the roles or users that may only plan the block. With none, no plan role is made, and plans use the deploy role."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for arn in var.plan_principal_ids : can(regex("^arn:aws[a-z-]*:(iam|sts)::[0-9]{12}:[^*?\\s]+$", arn))])
+    error_message = "Give each principal as an ARN without wildcards, such as arn:aws:iam::111122223333:role/prod-aws-plan."
+  }
+}
+
 variable "extra_server_actions" {
   type        = set(string)
   description = "IAM actions that tenants may grant to their servers beyond what the block needs, such as s3:PutObject for checkpoints."

@@ -37,9 +37,16 @@ run "bad_input_is_refused" {
     permission_set_prefix = "twenty-six-characters-long"
     managed_policies      = { user = "arn:aws:iam::aws:policy/PowerUserAccess" }
     session_hours         = 13
+    plan_principal_ids    = ["*"]
+    tenant_parent_ids     = ["Tenants"]
+    protected_account_ids = ["audit"]
+    extra_plan_actions    = ["rds:*"]
   }
 
-  expect_failures = [var.name, var.principal_ids, var.permission_set_prefix, var.managed_policies, var.session_hours]
+  expect_failures = [
+    var.name, var.principal_ids, var.permission_set_prefix, var.managed_policies, var.session_hours,
+    var.plan_principal_ids, var.tenant_parent_ids, var.protected_account_ids, var.extra_plan_actions,
+  ]
 }
 
 run "no_principals_means_no_role" {
@@ -79,9 +86,35 @@ run "given_permission_sets_replace_its_own" {
   assert {
     condition = [for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : [s.Resource, s.Condition] if contains(s.Action, "sts:AssumeRole")] == [[
       ["arn:aws-us-gov:iam::*:role/OrganizationAccountAccessRole"],
-      { StringEquals = { "aws:ResourceOrgID" = "$${aws:PrincipalOrgID}" }, StringNotEquals = { "aws:ResourceAccount" = "111122223333" } },
+      { StringEquals = { "aws:ResourceOrgID" = "$${aws:PrincipalOrgID}" }, StringNotEquals = { "aws:ResourceAccount" = ["111122223333"] } },
     ]]
     error_message = "The role should enter only the organization's member accounts, through their access role."
+  }
+}
+
+run "the_role_can_be_kept_to_tenants" {
+  command = plan
+
+  variables {
+    tenant_parent_ids        = ["ou-ab12-cdef3456"]
+    protected_account_ids    = ["999988887777"]
+    existing_permission_sets = { for role in ["admin", "user", "reader"] : role => "arn:aws-us-gov:sso:::permissionSet/ssoins-1/ps-${role}" }
+  }
+
+  assert {
+    condition = [
+      for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement :
+      [s.Condition["ForAnyValue:StringLike"]["aws:ResourceOrgPaths"], s.Condition.StringNotEquals["aws:ResourceAccount"]] if contains(s.Action, "sts:AssumeRole")
+    ] == [[["*/ou-ab12-cdef3456/"], ["111122223333", "999988887777"]]]
+    error_message = "The role should enter only unprotected accounts in the tenants' unit."
+  }
+
+  assert {
+    condition = length(setsubtract(
+      ["sso:CreateAccountAssignment", "organizations:MoveAccount", "organizations:CloseAccount"],
+      flatten([for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : s.Action if s.Effect == "Deny" && anytrue([for arn in s.Resource : endswith(arn, "/999988887777")])]),
+    )) == 0
+    error_message = "The role should have no other way to a protected account."
   }
 }
 
@@ -130,12 +163,51 @@ run "the_principals_can_assume_a_narrow_role" {
   }
 
   assert {
-    condition     = !can(regex("CloseAccount|RemoveAccount|\\*", join(" ", flatten(jsondecode(aws_iam_role_policy.deploy[0].policy).Statement[*].Action))))
+    condition     = !can(regex("CloseAccount|RemoveAccount|\\*", join(" ", flatten([for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : s.Action if s.Effect == "Allow"]))))
     error_message = "By default the role should not close or remove accounts, by name or by wildcard."
   }
 
   assert {
-    condition     = one([for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : s.Resource if s.Effect == "Deny"]) == ["arn:aws-us-gov:sso:::account/111122223333"]
+    condition     = one([for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : s.Resource if s.Effect == "Deny" && contains(s.Action, "sso:CreateAccountAssignment")]) == ["arn:aws-us-gov:sso:::account/111122223333"]
     error_message = "The role should not hand out access to the management account."
+  }
+}
+
+run "planners_get_a_role_that_only_reads" {
+  variables {
+    plan_principal_ids = ["arn:aws-us-gov:iam::111122223333:role/plan"]
+  }
+
+  override_resource {
+    target = aws_iam_role.plan
+    values = { arn = "arn:aws-us-gov:iam::111122223333:role/account-deployer-plan" }
+  }
+
+  assert {
+    condition     = toset(one(jsondecode(aws_iam_role.plan[0].assume_role_policy).Statement).Principal.AWS) == setunion(var.principal_ids, var.plan_principal_ids)
+    error_message = "The plan role should trust those who plan and those who apply."
+  }
+
+  assert {
+    condition     = !strcontains(aws_iam_role.deploy[0].assume_role_policy, "role/plan")
+    error_message = "The deploy role should not trust those who only plan."
+  }
+
+  assert {
+    condition     = strcontains(output.config_tf, "role_arn = terraform.applying ? \"${output.deploy_role_arn}\" : \"${output.deploy_role_arn}-plan\"")
+    error_message = "config_tf should assume the deploy role only while it applies."
+  }
+
+  assert {
+    condition     = [for s in jsondecode(aws_iam_role_policy.plan[0].policy).Statement : s.Resource if contains(s.Action, "sts:AssumeRole")] == [["arn:aws-us-gov:iam::*:role/${output.plan_access.role_name}"]]
+    error_message = "The plan role should enter an account only through its read-only role."
+  }
+
+  assert {
+    condition = [
+      for role in [jsondecode(aws_cloudformation_stack_set.plan_role[0].template_body).Resources.PlanRole.Properties] :
+      [role.RoleName, one(role.AssumeRolePolicyDocument.Statement).Principal.AWS]
+    ] == [[output.plan_access.role_name, [output.plan_entry_role_arn]]]
+    error_message = "That role should trust the plan role alone."
   }
 }

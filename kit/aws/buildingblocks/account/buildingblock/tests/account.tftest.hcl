@@ -100,3 +100,24 @@ run "removing_one_entry_leaves_the_others" {
     error_message = "The other assignments should keep their addresses."
   }
 }
+
+run "a_parent_that_holds_no_tenants_is_refused" {
+  command = plan
+
+  variables {
+    tenant_parent_ids = ["ou-ab12-00000000"]
+  }
+
+  expect_failures = [var.parent_id]
+}
+
+run "the_account_gets_a_role_for_plans" {
+  variables {
+    plan_access = { enabled = true, stack_set_name = "plan-role", role_name = "reader" }
+  }
+
+  assert {
+    condition     = aws_cloudformation_stack_set_instance.plan_role[0].account_id == output.account_id && output.plan_role_name == "reader"
+    error_message = "The stack set should reach this account."
+  }
+}

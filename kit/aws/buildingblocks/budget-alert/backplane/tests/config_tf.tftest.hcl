@@ -72,3 +72,29 @@ run "the_principals_can_assume_a_narrow_role" {
     error_message = "The role should reach only this account's budgets."
   }
 }
+
+run "planners_get_a_role_that_only_reads" {
+  variables {
+    plan_principal_ids = ["arn:aws-us-gov:iam::111122223333:role/plan"]
+  }
+
+  override_resource {
+    target = aws_iam_role.plan
+    values = { arn = "arn:aws-us-gov:iam::111122223333:role/budget-alert-deployer-plan" }
+  }
+
+  assert {
+    condition     = toset(one(jsondecode(aws_iam_role.plan[0].assume_role_policy).Statement).Principal.AWS) == setunion(var.principal_ids, var.plan_principal_ids)
+    error_message = "The plan role should trust those who plan and those who apply."
+  }
+
+  assert {
+    condition     = !strcontains(aws_iam_role.deploy[0].assume_role_policy, "role/plan")
+    error_message = "The deploy role should not trust those who only plan."
+  }
+
+  assert {
+    condition     = strcontains(output.config_tf, "role_arn = terraform.applying ? \"${output.deploy_role_arn}\" : \"${output.deploy_role_arn}-plan\"")
+    error_message = "config_tf should assume the deploy role only while it applies."
+  }
+}

@@ -4,6 +4,12 @@ variable "budget_alert_deploy_role_arn" {
   nullable    = false
 }
 
+variable "budget_alert_plan_role_arn" {
+  type        = string
+  description = "The role that plans the budget-alert block, from its backplane."
+  nullable    = false
+}
+
 variable "budget_alert_region" {
   type        = string
   description = "The region of the budget-alert block, from its backplane."
@@ -15,6 +21,6 @@ provider "aws" {
   region = var.budget_alert_region
 
   assume_role {
-    role_arn = var.budget_alert_deploy_role_arn
+    role_arn = terraform.applying ? var.budget_alert_deploy_role_arn : var.budget_alert_plan_role_arn
   }
 }

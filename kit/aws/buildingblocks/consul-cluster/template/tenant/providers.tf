@@ -4,6 +4,12 @@ variable "consul_cluster_deploy_role_arn" {
   nullable    = false
 }
 
+variable "consul_cluster_plan_role_arn" {
+  type        = string
+  description = "The role that plans the consul-cluster block, from its backplane."
+  nullable    = false
+}
+
 variable "consul_cluster_region" {
   type        = string
   description = "The region of the consul-cluster block, from its backplane."
@@ -15,6 +21,6 @@ provider "aws" {
   region = var.consul_cluster_region
 
   assume_role {
-    role_arn = var.consul_cluster_deploy_role_arn
+    role_arn = terraform.applying ? var.consul_cluster_deploy_role_arn : var.consul_cluster_plan_role_arn
   }
 }

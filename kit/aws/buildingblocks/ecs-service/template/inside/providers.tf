@@ -22,6 +22,28 @@ variable "entry_role_arn" {
   }
 }
 
+variable "plan_role_name" {
+  type        = string
+  description = "The read-only role in the account of target_role_arn. Without one, plans use the roles that deploy."
+  default     = null
+
+  validation {
+    condition     = var.plan_role_name == null || can(regex("^[\\w+=,.@/-]+$", var.plan_role_name))
+    error_message = "Give the role's name, not its ARN."
+  }
+}
+
+variable "plan_entry_role_arn" {
+  type        = string
+  description = "The role from which plan_role_name is assumed. Without one, it is assumed from entry_role_arn."
+  default     = null
+
+  validation {
+    condition     = var.plan_entry_role_arn == null || can(regex("^arn:aws[a-z-]*:iam::[0-9]{12}:role/[^*?\\s]+$", var.plan_entry_role_arn))
+    error_message = "Give a role's ARN, such as arn:aws:iam::111122223333:role/prod-aws-account-plan."
+  }
+}
+
 variable "region" {
   type        = string
   description = "The region of the block, from its backplane."
@@ -39,6 +61,7 @@ variable "session_policy" {
   nullable    = false
 }
 
+# A plan's role is given by name, so that it cannot read another account than the apply changes.
 provider "aws" {
   region = var.region
 
@@ -46,12 +69,15 @@ provider "aws" {
     for_each = var.entry_role_arn[*]
 
     content {
-      role_arn = assume_role.value
+      role_arn = terraform.applying || var.plan_role_name == null ? assume_role.value : coalesce(var.plan_entry_role_arn, assume_role.value)
     }
   }
 
   assume_role {
-    role_arn = var.target_role_arn
-    policy   = var.session_policy
+    role_arn = (
+      terraform.applying || var.plan_role_name == null ? var.target_role_arn :
+      "${split(":role/", var.target_role_arn)[0]}:role/${var.plan_role_name}"
+    )
+    policy = var.session_policy
   }
 }

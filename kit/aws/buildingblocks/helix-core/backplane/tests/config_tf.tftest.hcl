@@ -129,7 +129,33 @@ run "the_principals_can_assume_a_narrow_role" {
   }
 
   assert {
-    condition     = length(output.session_policy) <= 2048 && contains(one(jsondecode(output.session_policy).Statement).Action, "ec2:*") && !strcontains(output.session_policy, "organizations:")
+    condition     = length(output.session_policy) <= 2048 && contains(jsondecode(output.session_policy).Statement[0].Action, "ec2:*") && !contains(jsondecode(output.session_policy).Statement[0].Action, "iam:*") && !strcontains(output.session_policy, "organizations:")
     error_message = "A session in a tenant's account should get the block's services and no others, within the limit of STS."
+  }
+}
+
+run "planners_get_a_role_that_only_reads" {
+  variables {
+    plan_principal_ids = ["arn:aws-us-gov:iam::111122223333:role/plan"]
+  }
+
+  override_resource {
+    target = aws_iam_role.plan
+    values = { arn = "arn:aws-us-gov:iam::111122223333:role/helix-core-deployer-plan" }
+  }
+
+  assert {
+    condition     = toset(one(jsondecode(aws_iam_role.plan[0].assume_role_policy).Statement).Principal.AWS) == setunion(var.principal_ids, var.plan_principal_ids)
+    error_message = "The plan role should trust those who plan and those who apply."
+  }
+
+  assert {
+    condition     = !strcontains(aws_iam_role.deploy[0].assume_role_policy, "role/plan")
+    error_message = "The deploy role should not trust those who only plan."
+  }
+
+  assert {
+    condition     = strcontains(output.config_tf, "role_arn = terraform.applying ? \"${output.deploy_role_arn}\" : \"${output.deploy_role_arn}-plan\"")
+    error_message = "config_tf should assume the deploy role only while it applies."
   }
 }

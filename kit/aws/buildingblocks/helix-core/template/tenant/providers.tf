@@ -4,6 +4,12 @@ variable "helix_core_deploy_role_arn" {
   nullable    = false
 }
 
+variable "helix_core_plan_role_arn" {
+  type        = string
+  description = "The role that plans the helix-core block, from its backplane."
+  nullable    = false
+}
+
 variable "helix_core_region" {
   type        = string
   description = "The region of the helix-core block, from its backplane."
@@ -15,6 +21,6 @@ provider "aws" {
   region = var.helix_core_region
 
   assume_role {
-    role_arn = var.helix_core_deploy_role_arn
+    role_arn = terraform.applying ? var.helix_core_deploy_role_arn : var.helix_core_plan_role_arn
   }
 }

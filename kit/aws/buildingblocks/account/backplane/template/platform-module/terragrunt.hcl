@@ -33,7 +33,15 @@ inputs = {
   name          = "${include.platform.locals.prefix}-account"
   principal_ids = concat(dependency.bootstrap.outputs.principal_ids, try(include.platform.locals.platform.principals, []))
 
+  # An older bootstrap has no plan identity.
+  plan_principal_ids = try(dependency.bootstrap.outputs.plan_principal_ids, [])
+
   permission_set_prefix = include.platform.locals.prefix
   access_role_name      = local.aws.accountAccessRole
   allow_close           = try(local.aws.allowAccountClosure, false)
+  tenant_parent_ids     = try(local.aws.tenantParentIds, [])
+  extra_plan_actions    = try(local.aws.extraPlanActions, [])
+
+  # The workload account holds the roles of other backplanes.
+  protected_account_ids = concat(try(local.aws.protectedAccountIds, []), try([local.aws.workloadAccountId], []))
 }

@@ -43,4 +43,7 @@ generate "provider" {
 inputs = {
   name          = "${include.platform.locals.prefix}-helix-core"
   principal_ids = concat(dependency.bootstrap.outputs.principal_ids, try(include.platform.locals.platform.principals, []))
+
+  # An older bootstrap has no plan identity.
+  plan_principal_ids = try(dependency.bootstrap.outputs.plan_principal_ids, [])
 }
