@@ -280,7 +280,8 @@ def test_bicep_and_terraform_take_the_same_inputs(template: dict[str, Any]) -> N
         "resource_group_name",
         "existing_identity",
     }
-    for name in (terraform.keys() & parameters.keys()) - {"location"}:
+    # Bicep can share one identity among deployments, and Terraform states cannot.
+    for name in (terraform.keys() & parameters.keys()) - {"location", "identity_name"}:
         assert terraform[name] == parameters[name], name
 
 

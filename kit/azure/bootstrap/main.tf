@@ -18,21 +18,3 @@ resource "azurerm_management_group" "tenants" {
   name         = var.name
   display_name = var.name
 }
-
-# A managed identity cannot have a password or a certificate.
-resource "azurerm_user_assigned_identity" "automation" {
-  name                = "${var.name}-automation"
-  resource_group_name = azurerm_resource_group.this.name
-  location            = var.location
-  tags                = var.tags
-}
-
-resource "azurerm_federated_identity_credential" "automation" {
-  for_each = var.federated_credentials
-
-  name                      = each.key
-  user_assigned_identity_id = azurerm_user_assigned_identity.automation.id
-  issuer                    = each.value.issuer
-  subject                   = each.value.subject
-  audience                  = [each.value.audience]
-}

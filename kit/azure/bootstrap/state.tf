@@ -1,6 +1,4 @@
 locals {
-  state_role = "Storage Blob Data Contributor"
-
   # At most 24 letters and digits, and unique in all of Azure.
   storage_account_name = join("", [
     substr(replace(var.name, "-", ""), 0, 14),
@@ -42,6 +40,10 @@ resource "azurerm_storage_account" "state" {
   network_rules {
     default_action = length(var.allowed_ip_ranges) > 0 ? "Deny" : "Allow"
     ip_rules       = var.allowed_ip_ranges
+
+    # Under Allow, bypass means nothing. But with its default the provider reads the whole block back
+    # as absent, and plans it for ever. Leaving the block out would never lift an earlier Deny.
+    bypass = length(var.allowed_ip_ranges) > 0 ? ["AzureServices"] : ["None"]
   }
 
   blob_properties {
@@ -63,39 +65,11 @@ resource "azurerm_storage_container" "state" {
   container_access_type = "private"
 }
 
-resource "azurerm_role_assignment" "automation" {
-  scope                = azurerm_storage_container.state.id
-  role_definition_name = local.state_role
-  principal_id         = azurerm_user_assigned_identity.automation.principal_id
-  principal_type       = "ServicePrincipal"
-}
-
-resource "azurerm_role_assignment" "team" {
-  for_each = toset([for id in var.principal_ids : lower(id)])
-
-  scope                = azurerm_storage_container.state.id
-  role_definition_name = local.state_role
-  principal_id         = each.key
-}
-
-# Not even an Owner can read blobs, yet whoever applies this must move its state into the store.
-resource "azurerm_role_assignment" "operator" {
-  # Not the container: the operator may be in principal_ids too, and Azure refuses a duplicate.
-  scope                = azurerm_storage_account.state.id
-  role_definition_name = local.state_role
-  principal_id         = data.azurerm_client_config.current.object_id
-
-  lifecycle {
-    # A colleague's later run should plan no change.
-    ignore_changes = [principal_id]
-  }
-}
-
 resource "time_sleep" "roles" {
   create_duration = "${var.propagation_delay_seconds}s"
   triggers        = { role_assignment_id = azurerm_role_assignment.operator.id }
 
-  depends_on = [azurerm_role_assignment.automation, azurerm_role_assignment.team]
+  depends_on = [azurerm_role_assignment.state_reader, azurerm_role_assignment.state_writer, azurerm_role_assignment.team]
 }
 
 resource "local_file" "config" {

@@ -11,7 +11,7 @@ variable "name" {
 
 variable "location" {
   type        = string
-  description = "The region of the state store and the automation identity."
+  description = "The region of the state store and the identities."
   nullable    = false
 
   validation {
@@ -55,7 +55,7 @@ variable "federated_credentials" {
     subject  = string
     audience = optional(string, "api://AzureADTokenExchange")
   }))
-  description = "The OIDC tokens that may sign in as the automation identity, each under a name of your choice."
+  description = "The OIDC tokens that may sign in as the apply identity, each under a name of your choice."
   default     = {}
   nullable    = false
 
@@ -67,6 +67,63 @@ variable "federated_credentials" {
   validation {
     condition     = alltrue([for credential in values(var.federated_credentials) : can(regex("^https://\\S+$", credential.issuer)) && can(regex("^[^*]+$", credential.subject))])
     error_message = "Give each an https:// issuer and an exact subject. Azure does not expand wildcards."
+  }
+}
+
+variable "plan_federated_credentials" {
+  type = map(object({
+    issuer   = string
+    subject  = string
+    audience = optional(string, "api://AzureADTokenExchange")
+  }))
+  description = "The OIDC tokens that may sign in as the plan identity, each under a name of your choice."
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = length(var.plan_federated_credentials) <= 20 && alltrue([for name in keys(var.plan_federated_credentials) : can(regex("^[[:alnum:]][\\w-]{2,119}$", name))])
+    error_message = "Give at most 20, each named with 3 to 120 letters, digits, underscores and hyphens."
+  }
+
+  validation {
+    condition     = alltrue([for credential in values(var.plan_federated_credentials) : can(regex("^https://\\S+$", credential.issuer)) && can(regex("^[^*]+$", credential.subject))])
+    error_message = "Give each an https:// issuer and an exact subject. Azure does not expand wildcards."
+  }
+}
+
+variable "confine_automation" {
+  type        = bool
+  description = "Whether the apply identity is kept to `writable_folders` and `readable_folders`. Otherwise it can rewrite all state. The unit template turns this on."
+  default     = false
+  nullable    = false
+}
+
+variable "writable_folders" {
+  type        = set(string)
+  description = "The units and folders of units, relative to the platform's folder, whose state the apply identity may write and both identities may read."
+  default     = ["tenants"]
+  nullable    = false
+
+  validation {
+    condition     = length(var.writable_folders) > 0 && alltrue([for folder in var.writable_folders : can(regex("^\\w[\\w.-]*(/\\w[\\w.-]*)*$", folder))])
+    error_message = "Give at least one path such as tenants or shared/dns, with no slash at either end and no wildcard."
+  }
+
+  validation {
+    condition     = !anytrue([for folder in var.writable_folders : can(regex("^(bootstrap|buildingblocks|organization)(/|$)", folder))])
+    error_message = "Leave out bootstrap, buildingblocks and organization. Their state decides who gets which rights."
+  }
+}
+
+variable "readable_folders" {
+  type        = set(string)
+  description = "Further units and folders of units whose state both identities may read, because tenants depend on them."
+  default     = ["buildingblocks"]
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for folder in var.readable_folders : can(regex("^\\w[\\w.-]*(/\\w[\\w.-]*)*$", folder))])
+    error_message = "Give paths such as buildingblocks or shared/dns, with no slash at either end and no wildcard."
   }
 }
 
@@ -108,7 +165,7 @@ variable "propagation_delay_seconds" {
 
 variable "tags" {
   type        = map(string)
-  description = "Tags for the resource group, the storage account and the identity."
+  description = "Tags for the resource group, the storage account and the identities."
   default     = {}
   nullable    = false
 }

@@ -1,6 +1,7 @@
 locals {
-  federates = var.oidc != null
-  subjects  = local.federates ? var.oidc.subjects : toset([])
+  federates     = var.oidc != null
+  subjects      = local.federates ? var.oidc.subjects : toset([])
+  plan_subjects = local.federates ? var.oidc.plan_subjects : toset([])
 }
 
 resource "google_service_account" "automation" {
@@ -15,6 +16,22 @@ resource "google_service_account_iam_member" "team" {
   for_each = var.principal_ids
 
   service_account_id = google_service_account.automation.name
+  role               = "roles/iam.serviceAccountTokenCreator"
+  member             = each.key
+}
+
+resource "google_service_account" "plan" {
+  project      = var.project_id
+  account_id   = "${var.name}-planner"
+  display_name = "Plans the tenants of ${var.name}"
+
+  depends_on = [google_project_service.this]
+}
+
+resource "google_service_account_iam_member" "team_plan" {
+  for_each = var.principal_ids
+
+  service_account_id = google_service_account.plan.name
   role               = "roles/iam.serviceAccountTokenCreator"
   member             = each.key
 }
@@ -39,7 +56,7 @@ resource "google_iam_workload_identity_pool_provider" "ci" {
   attribute_mapping                  = { "google.subject" = "assertion.sub" }
 
   # A public issuer signs tokens for all its customers, so the pool admits only ours.
-  attribute_condition = "assertion.sub in ${jsonencode(local.subjects)}"
+  attribute_condition = "assertion.sub in ${jsonencode(setunion(local.subjects, local.plan_subjects))}"
 
   oidc {
     issuer_uri        = var.oidc.issuer_uri
@@ -53,4 +70,24 @@ resource "google_service_account_iam_member" "ci" {
   service_account_id = google_service_account.automation.name
   role               = "roles/iam.workloadIdentityUser"
   member             = "principal://iam.googleapis.com/${google_iam_workload_identity_pool.ci[0].name}/subject/${each.key}"
+}
+
+resource "google_service_account_iam_member" "ci_plan" {
+  for_each = local.plan_subjects
+
+  service_account_id = google_service_account.plan.name
+  role               = "roles/iam.workloadIdentityUser"
+  member             = "principal://iam.googleapis.com/${google_iam_workload_identity_pool.ci[0].name}/subject/${each.key}"
+}
+
+check "apply_identity" {
+  assert {
+    condition     = var.confine_automation
+    error_message = "The apply identity can rewrite the state of the bootstrap and the backplanes. Follow \"Upgrading to two identities\" in the bootstrap's README."
+  }
+
+  assert {
+    condition     = !anytrue([for subject in local.subjects : can(regex("^repo:[^:]+:(pull_request$|ref:)", subject))])
+    error_message = "A GitHub job that nobody approved can sign in as the apply identity. Trust only the subject that ends in :environment:NAME, which `heeler pipeline` prints."
+  }
 }

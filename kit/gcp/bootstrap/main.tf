@@ -58,20 +58,6 @@ resource "google_storage_bucket" "state" {
   depends_on = [google_project_service.this]
 }
 
-resource "google_storage_bucket_iam_member" "automation" {
-  bucket = google_storage_bucket.state.name
-  role   = "roles/storage.objectAdmin"
-  member = google_service_account.automation.member
-}
-
-resource "google_storage_bucket_iam_member" "team" {
-  for_each = var.principal_ids
-
-  bucket = google_storage_bucket.state.name
-  role   = "roles/storage.objectAdmin"
-  member = each.key
-}
-
 # This file switches every unit to the bucket, so it comes after the right to use it.
 resource "local_file" "config" {
   count = local.writes_config ? 1 : 0
@@ -80,7 +66,12 @@ resource "local_file" "config" {
   file_permission = "0644"
   content         = "# Written by the bootstrap and read by platform.hcl. Commit it.\n${yamlencode({ bucket = google_storage_bucket.state.name })}"
 
-  depends_on = [google_storage_bucket_iam_member.automation, google_storage_bucket_iam_member.team]
+  depends_on = [
+    google_storage_bucket_iam_member.state_lister,
+    google_storage_bucket_iam_member.state_reader,
+    google_storage_bucket_iam_member.state_writer,
+    google_storage_bucket_iam_member.team,
+  ]
 
   lifecycle {
     precondition {

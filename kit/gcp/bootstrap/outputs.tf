@@ -1,11 +1,21 @@
 output "principal_id" {
-  description = "The automation identity, in the form that backplanes take in `principal_ids`."
+  description = "The apply identity, in the form that backplanes take in `principal_ids`."
   value       = google_service_account.automation.member
 }
 
 output "service_account_email" {
-  description = "The address of the automation identity, for impersonating it."
+  description = "The address of the apply identity, for impersonating it."
   value       = google_service_account.automation.email
+}
+
+output "plan_principal_id" {
+  description = "The plan identity, in the form that backplanes take in `plan_principal_ids`."
+  value       = google_service_account.plan.member
+}
+
+output "plan_service_account_email" {
+  description = "The address of the plan identity, for impersonating it."
+  value       = google_service_account.plan.email
 }
 
 output "workload_identity_provider" {

@@ -1,6 +1,6 @@
 variable "name" {
   type        = string
-  description = "Tells this platform's bucket, service account and identity pool from others in the project."
+  description = "Tells this platform's bucket, service accounts and identity pool from others in the project."
   nullable    = false
 
   validation {
@@ -11,7 +11,7 @@ variable "name" {
 
 variable "project_id" {
   type        = string
-  description = "The existing project that holds the state and the automation identity."
+  description = "The existing project that holds the state and the identities."
   nullable    = false
 
   validation {
@@ -55,7 +55,7 @@ variable "kms_key_name" {
 
 variable "principal_ids" {
   type        = set(string)
-  description = "The platform team, as IAM members. They may use the state and act as the automation identity."
+  description = "The platform team, as IAM members. They may use the state and act as either identity."
   default     = []
   nullable    = false
 
@@ -67,11 +67,12 @@ variable "principal_ids" {
 
 variable "oidc" {
   type = object({
-    issuer_uri = string
-    subjects   = set(string)
-    audiences  = optional(list(string), [])
+    issuer_uri    = string
+    subjects      = set(string)
+    plan_subjects = optional(set(string), [])
+    audiences     = optional(list(string), [])
   })
-  description = "Lets CI jobs act as the automation identity, if their token comes from this issuer and has one of these exact subjects. With no `audiences`, the token must be meant for the identity provider's own name."
+  description = "Lets CI jobs with a token from this issuer act as the apply identity, if its subject is exactly one of `subjects`, or as the plan identity, if it is one of `plan_subjects`. With no `audiences`, the token must be meant for the identity provider's own name."
   default     = null
 
   validation {
@@ -80,8 +81,44 @@ variable "oidc" {
   }
 
   validation {
-    condition     = var.oidc == null || try(length(var.oidc.subjects) > 0 && alltrue([for subject in var.oidc.subjects : can(regex("^[^*]{1,127}$", subject))]), false)
+    condition     = var.oidc == null || try(length(var.oidc.subjects) > 0 && alltrue([for subject in setunion(var.oidc.subjects, var.oidc.plan_subjects) : can(regex("^[^*]{1,127}$", subject))]), false)
     error_message = "Give at least one subject, each of at most 127 characters and with no wildcard."
+  }
+}
+
+variable "confine_automation" {
+  type        = bool
+  description = "Whether the apply identity is kept to `writable_folders` and `readable_folders`. Otherwise it can rewrite all state. The unit template turns this on."
+  default     = false
+  nullable    = false
+}
+
+variable "writable_folders" {
+  type        = set(string)
+  description = "The units and folders of units, relative to the platform's folder, whose state the apply identity may write and both identities may read."
+  default     = ["tenants"]
+  nullable    = false
+
+  validation {
+    condition     = length(var.writable_folders) > 0 && alltrue([for folder in var.writable_folders : can(regex("^\\w[\\w.-]*(/\\w[\\w.-]*)*$", folder))])
+    error_message = "Give at least one path such as tenants or shared/dns, with no slash at either end and no wildcard."
+  }
+
+  validation {
+    condition     = !anytrue([for folder in var.writable_folders : can(regex("^(bootstrap|buildingblocks|organization)(/|$)", folder))])
+    error_message = "Leave out bootstrap, buildingblocks and organization. Their state decides who gets which rights."
+  }
+}
+
+variable "readable_folders" {
+  type        = set(string)
+  description = "Further units and folders of units whose state both identities may read, because tenants depend on them."
+  default     = ["buildingblocks"]
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for folder in var.readable_folders : can(regex("^\\w[\\w.-]*(/\\w[\\w.-]*)*$", folder))])
+    error_message = "Give paths such as buildingblocks or shared/dns, with no slash at either end and no wildcard."
   }
 }
 

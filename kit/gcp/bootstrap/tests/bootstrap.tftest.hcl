@@ -12,12 +12,22 @@ mock_provider "google" {
   }
 }
 
+override_resource {
+  target = google_service_account.plan
+  values = {
+    email  = "prod-google-planner@seed-project.iam.gserviceaccount.com"
+    member = "serviceAccount:prod-google-planner@seed-project.iam.gserviceaccount.com"
+    name   = "projects/seed-project/serviceAccounts/prod-google-planner@seed-project.iam.gserviceaccount.com"
+  }
+}
+
 mock_provider "local" {}
 
 variables {
-  name       = "prod-google"
-  project_id = "seed-project"
-  location   = "europe-west1"
+  name               = "prod-google"
+  project_id         = "seed-project"
+  location           = "europe-west1"
+  confine_automation = true
 }
 
 run "the_store_is_private_and_versioned" {
@@ -47,11 +57,36 @@ run "the_store_is_private_and_versioned" {
     condition = alltrue([
       output.principal_id == "serviceAccount:${output.service_account_email}",
       google_service_account.automation.account_id == "prod-google-deployer",
-      google_storage_bucket_iam_member.automation.member == output.principal_id,
-      google_storage_bucket_iam_member.automation.bucket == output.state_bucket,
-      google_storage_bucket_iam_member.automation.role == "roles/storage.objectAdmin",
+      output.plan_principal_id == "serviceAccount:${output.plan_service_account_email}",
+      google_service_account.plan.account_id == "prod-google-planner",
     ])
-    error_message = "The automation identity should be able to read, write and lock state."
+    error_message = "There should be one identity to apply and one to plan."
+  }
+
+  assert {
+    condition = alltrue([
+      for key, member in { apply = output.principal_id, plan = output.plan_principal_id } : [
+        google_storage_bucket_iam_member.state_lister[key].member,
+        google_storage_bucket_iam_member.state_lister[key].role,
+        google_storage_bucket_iam_member.state_reader[key].member,
+        google_storage_bucket_iam_member.state_reader[key].role,
+        replace(google_storage_bucket_iam_member.state_reader[key].condition[0].expression, "projects/_/buckets/${output.state_bucket}/objects", ""),
+        ] == [
+        member, "roles/storage.legacyBucketReader",
+        member, "roles/storage.objectViewer", "resource.name.startsWith(\"/buildingblocks/\") || resource.name.startsWith(\"/tenants/\")",
+      ]
+    ])
+    error_message = "Both should read the state of tenants and backplanes, and not that of the bootstrap."
+  }
+
+  assert {
+    condition = alltrue([
+      length(google_storage_bucket_iam_member.automation) == 0,
+      google_storage_bucket_iam_member.state_writer.member == output.principal_id,
+      google_storage_bucket_iam_member.state_writer.role == "roles/storage.objectUser",
+      google_storage_bucket_iam_member.state_writer.condition[0].expression == "resource.name.startsWith(\"projects/_/buckets/${output.state_bucket}/objects/tenants/\")",
+    ])
+    error_message = "Only the apply identity should write, and only the state of tenants."
   }
 
   assert {
@@ -59,6 +94,7 @@ run "the_store_is_private_and_versioned" {
       length(google_storage_bucket_iam_member.team) == 0,
       length(google_service_account_iam_member.team) == 0,
       length(google_service_account_iam_member.ci) == 0,
+      length(google_service_account_iam_member.ci_plan) == 0,
       length(google_iam_workload_identity_pool.ci) == 0,
       output.workload_identity_provider == null,
     ])
@@ -74,7 +110,7 @@ run "the_store_is_private_and_versioned" {
 run "the_team_and_ci_get_access" {
   variables {
     principal_ids = ["group:platform@example.com"]
-    oidc          = { issuer_uri = "https://ci.example.com", subjects = ["repo:acme/foundation:ref:refs/heads/main"] }
+    oidc          = { issuer_uri = "https://ci.example.com", subjects = ["repo:acme/foundation:environment:production"], plan_subjects = ["repo:acme/foundation:pull_request"] }
   }
 
   assert {
@@ -82,14 +118,14 @@ run "the_team_and_ci_get_access" {
       google_storage_bucket_iam_member.team["group:platform@example.com"].role == "roles/storage.objectAdmin",
       google_service_account_iam_member.team["group:platform@example.com"].role == "roles/iam.serviceAccountTokenCreator",
     ])
-    error_message = "The team should be able to use the state and to act as the automation identity."
+    error_message = "The team should be able to use the state and to act as the apply identity."
   }
 
   assert {
     condition = alltrue([
       google_iam_workload_identity_pool_provider.ci[0].oidc[0].issuer_uri == "https://ci.example.com",
       google_iam_workload_identity_pool_provider.ci[0].attribute_mapping["google.subject"] == "assertion.sub",
-      google_iam_workload_identity_pool_provider.ci[0].attribute_condition == "assertion.sub in [\"repo:acme/foundation:ref:refs/heads/main\"]",
+      google_iam_workload_identity_pool_provider.ci[0].attribute_condition == "assertion.sub in [\"repo:acme/foundation:environment:production\",\"repo:acme/foundation:pull_request\"]",
       output.workload_identity_provider == google_iam_workload_identity_pool_provider.ci[0].name,
     ])
     error_message = "The pool should admit only the given subjects of the issuer."
@@ -98,10 +134,42 @@ run "the_team_and_ci_get_access" {
   assert {
     condition = [for grant in google_service_account_iam_member.ci : [grant.role, grant.member]] == [[
       "roles/iam.workloadIdentityUser",
-      "principal://iam.googleapis.com/projects/42/locations/global/workloadIdentityPools/ci-prod-google/subject/repo:acme/foundation:ref:refs/heads/main",
+      "principal://iam.googleapis.com/projects/42/locations/global/workloadIdentityPools/ci-prod-google/subject/repo:acme/foundation:environment:production",
     ]]
-    error_message = "Each subject should be able to act as the automation identity."
+    error_message = "Only the approved job should act as the apply identity."
   }
+
+  assert {
+    condition = [for grant in google_service_account_iam_member.ci_plan : [basename(grant.service_account_id), basename(grant.member)]] == [
+      [output.plan_service_account_email, "foundation:pull_request"],
+    ]
+    error_message = "A pull request should act as the plan identity."
+  }
+}
+
+run "a_unit_of_the_first_release_keeps_its_grant_and_is_warned" {
+  command = plan
+
+  variables {
+    confine_automation = false
+  }
+
+  expect_failures = [check.apply_identity]
+
+  assert {
+    condition     = google_storage_bucket_iam_member.automation[0].role == "roles/storage.objectAdmin" && length(google_storage_bucket_iam_member.automation[0].condition) == 0
+    error_message = "A condition would replace the grant."
+  }
+}
+
+run "a_pull_request_that_could_apply_is_warned_of" {
+  command = plan
+
+  variables {
+    oidc = { issuer_uri = "https://ci.example.com", subjects = ["repo:acme/foundation:pull_request"] }
+  }
+
+  expect_failures = [check.apply_identity]
 }
 
 run "the_config_names_the_bucket_and_nothing_of_this_checkout" {
@@ -148,7 +216,7 @@ run "a_wildcard_subject_is_refused" {
   command = plan
 
   variables {
-    oidc = { issuer_uri = "https://ci.example.com", subjects = ["repo:acme/*"] }
+    oidc = { issuer_uri = "https://ci.example.com", subjects = ["main"], plan_subjects = ["repo:acme/*"] }
   }
 
   expect_failures = [var.oidc]
@@ -163,6 +231,8 @@ run "other_bad_input_is_refused" {
     location          = "europe-west1-b"
     state_bucket_name = "gs://state"
     kms_key_name      = "state"
+    writable_folders  = ["bootstrap"]
+    readable_folders  = ["tenants/*"]
     principal_ids     = ["allUsers"]
     oidc              = { issuer_uri = "http://ci.example.com", subjects = ["main"] }
   }
@@ -173,6 +243,8 @@ run "other_bad_input_is_refused" {
     var.location,
     var.state_bucket_name,
     var.kms_key_name,
+    var.writable_folders,
+    var.readable_folders,
     var.principal_ids,
     var.oidc,
   ]

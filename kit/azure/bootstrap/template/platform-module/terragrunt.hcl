@@ -43,8 +43,13 @@ inputs = {
   config_file   = include.platform.locals.store_file
   principal_ids = try(include.platform.locals.platform.principals, [])
 
+  federated_credentials      = try(local.azure.federatedCredentials, {})
+  plan_federated_credentials = try(local.azure.planFederatedCredentials, {})
+  confine_automation         = true
+  writable_folders           = try(local.azure.stateWritableFolders, ["tenants"])
+  readable_folders           = try(local.azure.stateReadableFolders, ["buildingblocks"])
+
   existing_management_group = try({ id = "/providers/Microsoft.Management/managementGroups/${basename(local.azure.managementGroup)}" }, null)
-  federated_credentials     = try(local.azure.federatedCredentials, {})
   replication_type          = try(local.azure.stateReplication, "ZRS")
   allowed_ip_ranges         = try(local.azure.stateAllowedIpRanges, [])
   tags                      = try(local.azure.tags, {})

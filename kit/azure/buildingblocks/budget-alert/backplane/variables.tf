@@ -1,6 +1,6 @@
 variable "name" {
   type        = string
-  description = "The name of the role, unique in the Microsoft Entra tenant."
+  description = "The deployers' role, and the start of the other roles' names, unique in the Microsoft Entra tenant."
   default     = "budget-alert-deployer"
   nullable    = false
 
@@ -17,6 +17,18 @@ variable "principal_ids" {
 
   validation {
     condition     = alltrue([for id in var.principal_ids : can(regex("^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$", id))])
+    error_message = "Give the object id (a GUID) of each user, group or service principal, not its name or address."
+  }
+}
+
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "The object ids of the users, groups and service principals that may only plan the block."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.plan_principal_ids : can(regex("^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$", id))])
     error_message = "Give the object id (a GUID) of each user, group or service principal, not its name or address."
   }
 }

@@ -8,14 +8,6 @@ locals {
   }
 }
 
-resource "time_static" "start" {
-  # Either change replaces the budget, and a new monthly budget cannot start in a past month.
-  triggers = {
-    subscription = local.subscription_resource_id
-    budget_name  = var.budget_name
-  }
-}
-
 resource "azurerm_consumption_budget_subscription" "this" {
   name            = var.budget_name
   subscription_id = local.subscription_resource_id
@@ -23,7 +15,8 @@ resource "azurerm_consumption_budget_subscription" "this" {
   time_grain      = "Monthly"
 
   time_period {
-    start_date = formatdate("YYYY-MM-'01T00:00:00Z'", time_static.start.rfc3339)
+    # A new budget cannot start in a past month, so this is the month of the apply that makes it.
+    start_date = formatdate("YYYY-MM-'01T00:00:00Z'", timestamp())
   }
 
   dynamic "notification" {
@@ -36,5 +29,9 @@ resource "azurerm_consumption_budget_subscription" "this" {
       operator       = "GreaterThanOrEqualTo"
       contact_emails = local.contact_emails
     }
+  }
+
+  lifecycle {
+    ignore_changes = [time_period[0].start_date]
   }
 }

@@ -49,7 +49,9 @@ output "config_tf" {
       subscription_id = var.target_subscription_id
 
       resource_provider_registrations = "none"
-      resource_providers_to_register  = ["Microsoft.Network"]
+
+      # Registering writes, which the plan identity cannot. The time is unknown until apply, and so is this list.
+      resource_providers_to_register = timestamp() == "" ? [] : ["Microsoft.Network"]
 
       features {}
     }

@@ -1,6 +1,6 @@
 variable "name" {
   type        = string
-  description = "Starts the names of both roles, which must be unique in the Microsoft Entra tenant, and of a new hub."
+  description = "Starts the names of the roles, which must be unique in the Microsoft Entra tenant, and of a new hub."
   default     = "connectivity"
   nullable    = false
 
@@ -21,6 +21,18 @@ variable "principal_ids" {
   }
 }
 
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "The object ids of the users, groups and service principals that may only plan the block."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.plan_principal_ids : can(regex("^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$", id))])
+    error_message = "Give the object id (a GUID) of each user, group or service principal, not its name or address."
+  }
+}
+
 variable "scope" {
   type        = string
   description = "The id of the management group or subscription in which spokes may be made."
@@ -29,6 +41,17 @@ variable "scope" {
   validation {
     condition     = can(regex("^/(providers/Microsoft\\.Management/managementGroups/[\\w().-]+|subscriptions/[[:xdigit:]-]{36})$", var.scope))
     error_message = "Give /providers/Microsoft.Management/managementGroups/NAME or /subscriptions/GUID."
+  }
+}
+
+variable "removal_scopes" {
+  type        = map(string)
+  description = "The management groups, subscriptions and resource groups inside scope in which deployers may delete any resource group, each under a label of your choice. Null means all of scope. The unit template gives none."
+  default     = null
+
+  validation {
+    condition     = var.removal_scopes == null || try(alltrue([for id in values(var.removal_scopes) : can(regex("^/(providers/Microsoft\\.Management/managementGroups/[\\w().-]+|subscriptions/[[:xdigit:]-]{36}(/resourceGroups/[^/]+)?)$", id))]), false)
+    error_message = "Give ids such as /subscriptions/GUID/resourceGroups/NAME, /subscriptions/GUID or /providers/Microsoft.Management/managementGroups/NAME."
   }
 }
 

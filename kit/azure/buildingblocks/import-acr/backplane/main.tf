@@ -2,7 +2,10 @@ data "azurerm_client_config" "current" {}
 
 locals {
   # Azure reads ids back in lower case, and refuses to assign a role to the same principal twice.
-  principal_ids = toset([for id in var.principal_ids : lower(id)])
+  principal_ids      = toset([for id in var.principal_ids : lower(id)])
+  plan_principal_ids = toset([for id in var.plan_principal_ids : lower(id)])
+
+  provider_subscription = "/subscriptions/${local.group.subscription_id}"
 
   create_group = var.scope == null
   scope        = local.create_group ? azurerm_resource_group.scripts[0].id : var.scope
@@ -24,6 +27,11 @@ locals {
 
   registry_grants = {
     for pair in setproduct(keys(var.registry_ids), local.principal_ids) :
+    join("/", pair) => { scope = var.registry_ids[pair[0]], principal_id = pair[1] }
+  }
+
+  registry_plan_grants = {
+    for pair in setproduct(keys(var.registry_ids), local.plan_principal_ids) :
     join("/", pair) => { scope = var.registry_ids[pair[0]], principal_id = pair[1] }
   }
 }
@@ -89,4 +97,66 @@ resource "azurerm_role_assignment" "registry" {
   principal_id         = each.value.principal_id
   condition            = local.only_the_import_role
   condition_version    = "2.0"
+}
+
+resource "azurerm_role_definition" "planner" {
+  name              = "${var.name}-plan"
+  description       = "Reads the deployments that import images, and their identities."
+  scope             = local.scope
+  assignable_scopes = [local.scope]
+
+  permissions {
+    actions = [
+      "Microsoft.Resources/deployments/read",
+      "Microsoft.Resources/deploymentScripts/read",
+      "Microsoft.ManagedIdentity/userAssignedIdentities/read",
+      "Microsoft.Authorization/roleAssignments/read",
+      "Microsoft.Authorization/roleDefinitions/read",
+
+      # This only reads a deployment's template.
+      "Microsoft.Resources/deployments/exportTemplate/action",
+    ]
+  }
+}
+
+resource "azurerm_role_assignment" "planner" {
+  for_each = local.plan_principal_ids
+
+  scope              = local.scope
+  role_definition_id = azurerm_role_definition.planner.role_definition_resource_id
+  principal_id       = each.key
+}
+
+resource "azurerm_role_assignment" "registry_planner" {
+  for_each = local.registry_plan_grants
+
+  scope                = each.value.scope
+  role_definition_name = "Reader"
+  principal_id         = each.value.principal_id
+}
+
+# The provider lists its subscription's resource providers even if it registers none, and stops at a 403.
+resource "azurerm_role_definition" "sign_in" {
+  name              = "${var.name}-sign-in"
+  description       = "Lets the provider start in a subscription, and shows none of its resources."
+  scope             = local.provider_subscription
+  assignable_scopes = [local.provider_subscription]
+
+  permissions {
+    actions = [
+      "Microsoft.Resources/subscriptions/read",
+      "Microsoft.Resources/subscriptions/providers/read",
+
+      # A role assignment names its role at the subscription's scope, where the provider reads it.
+      "Microsoft.Authorization/roleDefinitions/read",
+    ]
+  }
+}
+
+resource "azurerm_role_assignment" "sign_in" {
+  for_each = setunion(local.principal_ids, local.plan_principal_ids)
+
+  scope              = local.provider_subscription
+  role_definition_id = azurerm_role_definition.sign_in.role_definition_resource_id
+  principal_id       = each.key
 }

@@ -13,6 +13,11 @@ locals {
   sources_by_target = { for index, target in local.targets : target => var.images[index].source... }
   duplicate_targets = [for target, sources in local.sources_by_target : target if length(sources) > 1]
 
+  script_names = {
+    for target, sources in local.sources_by_target :
+    target => "image-import-${substr(sha256(join(" ", [lower(var.registry_id), sources[0], target])), 0, 16)}"
+  }
+
   script_environment = {
     REGISTRY_SUBSCRIPTION_ID = local.registry.subscription_id
     REGISTRY_RESOURCE_GROUP  = local.registry.resource_group
@@ -26,12 +31,23 @@ locals {
   }
 }
 
+resource "terraform_data" "identity_name" {
+  input = var.identity_name
+}
+
 resource "azurerm_user_assigned_identity" "this" {
   count = local.create_identity ? 1 : 0
 
-  name                = var.identity_name
+  # Tenants share the resource group, so the default differs with what each imports.
+  name                = coalesce(var.identity_name, "id-acr-import-${substr(sha256(join(" ", concat([lower(var.registry_id)], sort(local.targets)))), 0, 12)}")
   resource_group_name = var.resource_group_name
   location            = var.location
+
+  lifecycle {
+    # Only a new identity_name renames the identity, and not a new image.
+    ignore_changes       = [name]
+    replace_triggered_by = [terraform_data.identity_name]
+  }
 }
 
 resource "time_sleep" "identity" {
@@ -61,39 +77,50 @@ resource "time_sleep" "role" {
   triggers        = { role_assignment_id = azurerm_role_assignment.import[0].id }
 }
 
-resource "azurerm_resource_deployment_script_azure_cli" "import" {
+# Azure deletes a script a day after it ran, so a script of its own would be new in every plan. Its deployment stays.
+resource "azurerm_resource_group_template_deployment" "import" {
   for_each = local.sources_by_target
 
-  name                = "acr-import-${substr(sha256(join(" ", [lower(var.registry_id), each.value[0], each.key])), 0, 16)}"
+  name                = local.script_names[each.key]
   resource_group_name = var.resource_group_name
-  location            = var.location
+  deployment_mode     = "Incremental"
 
-  version            = var.azure_cli_version
-  timeout            = "PT30M"
-  retention_interval = "P1D"
-  cleanup_preference = var.cleanup
-  force_update_tag   = var.run_token == "" ? null : var.run_token
+  template_content = jsonencode({
+    "$schema"      = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#"
+    contentVersion = "1.0.0.0"
 
-  # A checkout with Windows line endings would break bash.
-  script_content = replace(file("${path.module}/import-image.sh"), "\r", "")
+    resources = [{
+      type       = "Microsoft.Resources/deploymentScripts"
+      apiVersion = "2023-08-01"
+      kind       = "AzureCLI"
+      name       = local.script_names[each.key]
+      location   = var.location
+      identity   = { type = "UserAssigned", userAssignedIdentities = { (local.identity_id) = {} } }
 
-  identity {
-    type         = "UserAssigned"
-    identity_ids = [local.identity_id]
-  }
+      properties = {
+        azCliVersion      = var.azure_cli_version
+        timeout           = "PT30M"
+        retentionInterval = "P1D"
+        cleanupPreference = var.cleanup
 
-  dynamic "environment_variable" {
-    for_each = merge(local.script_environment, { SOURCE_IMAGE = each.value[0], TARGET_IMAGE = each.key })
+        # Hashed, as Azure would evaluate a text in square brackets.
+        forceUpdateTag = sha256(var.run_token)
 
-    content {
-      name  = environment_variable.key
-      value = environment_variable.value
-    }
-  }
+        # A checkout with Windows line endings would break bash.
+        scriptContent = replace(file("${path.module}/import-image.sh"), "\r", "")
+
+        environmentVariables = [
+          for name, value in merge(local.script_environment, { SOURCE_IMAGE = each.value[0], TARGET_IMAGE = each.key }) :
+          { name = name, value = value }
+        ]
+      }
+    }]
+  })
 
   # Longer than the script's own limit, so that Azure's error arrives and the resource is not orphaned.
   timeouts {
     create = "45m"
+    update = "45m"
   }
 
   depends_on = [time_sleep.role]

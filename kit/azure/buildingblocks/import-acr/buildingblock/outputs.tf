@@ -3,7 +3,7 @@ output "imported_images" {
   value       = [for index, target in local.targets : { source = var.images[index].source, reference = "${local.login_server}/${target}" }]
 
   # Whatever runs these images must wait for them.
-  depends_on = [azurerm_resource_deployment_script_azure_cli.import]
+  depends_on = [azurerm_resource_group_template_deployment.import]
 }
 
 output "identity_id" {

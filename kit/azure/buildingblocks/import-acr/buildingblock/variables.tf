@@ -66,12 +66,11 @@ variable "images" {
 
 variable "identity_name" {
   type        = string
-  description = "The name of the identity that is made when existing_identity is null. It must be unique in the resource group."
-  default     = "id-acr-import"
-  nullable    = false
+  description = "The name of the identity that is made when existing_identity is null. It must be unique in the resource group. The default is id-acr-import and a hash of the registry and the first targets."
+  default     = null
 
   validation {
-    condition     = can(regex("^[[:alnum:]][\\w-]{2,127}$", var.identity_name))
+    condition     = var.identity_name == null || can(regex("^[[:alnum:]][\\w-]{2,127}$", var.identity_name))
     error_message = "Use 3 to 128 letters, digits, underscores and hyphens, starting with a letter or digit."
   }
 }

@@ -8,6 +8,16 @@ output "parent_management_group" {
   value       = var.scope
 }
 
+output "alias_managers" {
+  description = "The deployers, whom the block lets manage each subscription's alias."
+  value       = { for id in local.principal_ids : id => id }
+}
+
+output "alias_readers" {
+  description = "The planners, whom the block lets read each subscription's alias."
+  value       = { for id in local.plan_principal_ids : id => id }
+}
+
 output "aad_tenant_id" {
   description = "The Microsoft Entra tenant that the block's providers sign in to."
   value       = data.azurerm_client_config.current.tenant_id

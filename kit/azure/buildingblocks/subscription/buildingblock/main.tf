@@ -7,7 +7,7 @@ locals {
 
   management_group_id = "/providers/Microsoft.Management/managementGroups/${basename(var.parent_management_group)}"
 
-  # The resource's own id is the path of its alias, which is no scope for a role.
+  # The resource's own id is the path of its alias, where a role gives no right on the subscription.
   subscription_resource_id = "/subscriptions/${azurerm_subscription.this.subscription_id}"
 
   missing_tags = [for name in var.required_tags : name if try(trimspace(var.tags[name]), "") == ""]
@@ -17,6 +17,12 @@ locals {
     { for label, id in var.admins : "admin/${label}" => { role = "Owner", principal_id = id } },
     { for label, id in var.users : "user/${label}" => { role = "Contributor", principal_id = id } },
     { for label, id in var.readers : "reader/${label}" => { role = "Reader", principal_id = id } },
+  )
+
+  # Not Owner, which Azure gives to whoever makes the alias, and would refuse to give twice.
+  alias_grants = merge(
+    { for label, id in var.alias_managers : "manager/${label}" => { role = "Contributor", principal_id = id } },
+    { for label, id in var.alias_readers : "reader/${label}" => { role = "Reader", principal_id = id } },
   )
 }
 
@@ -51,7 +57,7 @@ resource "azurerm_management_group_subscription_association" "this" {
 }
 
 resource "azurerm_role_assignment" "this" {
-  for_each = local.grants
+  for_each = { for key, grant in local.grants : key => grant if !contains(var.existing_grants, key) }
 
   scope                = local.subscription_resource_id
   role_definition_name = each.value.role
@@ -59,4 +65,13 @@ resource "azurerm_role_assignment" "this" {
 
   # The deployer's right to assign roles is inherited from the management group.
   depends_on = [azurerm_management_group_subscription_association.this]
+}
+
+# Every refresh reads the alias, which inherits no role from a management group.
+resource "azurerm_role_assignment" "alias" {
+  for_each = local.alias_grants
+
+  scope                = azurerm_subscription.this.id
+  role_definition_name = each.value.role
+  principal_id         = lower(each.value.principal_id)
 }

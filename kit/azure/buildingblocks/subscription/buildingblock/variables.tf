@@ -130,3 +130,51 @@ variable "readers" {
     error_message = "List each object id once: Azure refuses a second assignment of the same role."
   }
 }
+
+variable "existing_grants" {
+  type        = set(string)
+  description = "The entries that already have their role on an adopted subscription, as admin/LABEL, user/LABEL or reader/LABEL. The block neither makes nor removes those assignments."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition = length(setsubtract(var.existing_grants, concat(
+      formatlist("admin/%s", keys(var.admins)), formatlist("user/%s", keys(var.users)), formatlist("reader/%s", keys(var.readers)),
+    ))) == 0
+    error_message = "Name entries of admins, users or readers by their labels, such as admin/team."
+  }
+}
+
+variable "alias_managers" {
+  type        = map(string)
+  description = "The object ids that may read and delete the subscription's alias, as every deployer must, each under a label of your choice."
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in values(var.alias_managers) : can(regex("^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$", id))])
+    error_message = "Give the object id (a GUID) of each user, group or service principal, not its name or address."
+  }
+
+  validation {
+    condition     = length(distinct([for id in values(var.alias_managers) : try(lower(id), id)])) == length(var.alias_managers)
+    error_message = "List each object id once: Azure refuses a second assignment of the same role."
+  }
+}
+
+variable "alias_readers" {
+  type        = map(string)
+  description = "The object ids that may read the subscription's alias, as every planner must, each under a label of your choice."
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in values(var.alias_readers) : can(regex("^[[:xdigit:]]{8}(-[[:xdigit:]]{4}){3}-[[:xdigit:]]{12}$", id))])
+    error_message = "Give the object id (a GUID) of each user, group or service principal, not its name or address."
+  }
+
+  validation {
+    condition     = length(distinct([for id in values(var.alias_readers) : try(lower(id), id)])) == length(var.alias_readers)
+    error_message = "List each object id once: Azure refuses a second assignment of the same role."
+  }
+}

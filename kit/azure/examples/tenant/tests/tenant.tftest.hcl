@@ -23,11 +23,7 @@ mock_provider "azurerm" {
   }
 }
 
-mock_provider "time" {
-  mock_resource "time_static" {
-    defaults = { rfc3339 = "2025-03-17T09:30:00Z" }
-  }
-}
+mock_provider "time" {}
 
 variables {
   subscription_id         = "22222222-2222-2222-2222-222222222222"

@@ -28,10 +28,15 @@ inputs = {
   kms_key_name      = try(local.gcp.stateKey, null)
   principal_ids     = try(include.platform.locals.platform.principals, [])
 
+  confine_automation = true
+  writable_folders   = try(local.gcp.stateWritableFolders, ["tenants"])
+  readable_folders   = try(local.gcp.stateReadableFolders, ["buildingblocks"])
+
   oidc = try(local.gcp.oidc, null) == null ? null : {
-    issuer_uri = local.gcp.oidc.issuer
-    subjects   = local.gcp.oidc.subjects
-    audiences  = try(local.gcp.oidc.audiences, [])
+    issuer_uri    = local.gcp.oidc.issuer
+    subjects      = local.gcp.oidc.subjects
+    plan_subjects = try(local.gcp.oidc.planSubjects, [])
+    audiences     = try(local.gcp.oidc.audiences, [])
   }
 
   # From .terragrunt-cache/HASH/HASH/kit/gcp/bootstrap. An absolute path would differ between checkouts.

@@ -21,6 +21,18 @@ variable "principal_ids" {
   }
 }
 
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "The existing identities that may only plan the block, as IAM members such as `group:platform@example.com`."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.plan_principal_ids : can(regex("^((user|group|serviceAccount):[^@\\s]+@|principal(Set)?://)[^@\\s]\\S*$", id))])
+    error_message = "Start each principal with user:, group:, serviceAccount:, principal:// or principalSet://."
+  }
+}
+
 variable "billing_account" {
   type        = string
   description = "The billing account that holds the budgets."

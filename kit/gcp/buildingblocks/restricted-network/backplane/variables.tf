@@ -21,6 +21,18 @@ variable "principal_ids" {
   }
 }
 
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "The existing identities that may only plan the block, as IAM members such as `group:platform@example.com`."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.plan_principal_ids : can(regex("^((user|group|serviceAccount):[^@\\s]+@|principal(Set)?://)[^@\\s]\\S*$", id))])
+    error_message = "Start each principal with user:, group:, serviceAccount:, principal:// or principalSet://."
+  }
+}
+
 variable "project_id" {
   type        = string
   description = "The existing project in which the APIs are enabled and the roles granted."

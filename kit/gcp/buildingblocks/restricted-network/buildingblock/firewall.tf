@@ -41,7 +41,7 @@ resource "google_compute_firewall" "control_plane" {
 
   allow {
     protocol = "tcp"
-    ports    = ["443", "10250"]
+    ports    = var.control_plane_ports
   }
 
   dynamic "log_config" {

@@ -101,6 +101,18 @@ variable "control_plane_cidr" {
   }
 }
 
+variable "control_plane_ports" {
+  type        = list(number)
+  description = "The TCP ports on which nodes reach the control plane. Konnectivity uses 8132 to carry `kubectl logs`, `exec` and webhooks."
+  default     = [443, 8132, 10250]
+  nullable    = false
+
+  validation {
+    condition     = length(var.control_plane_ports) > 0 && alltrue([for port in var.control_plane_ports : try(port >= 1 && port <= 65535 && floor(port) == port, false)])
+    error_message = "Give at least one port, each from 1 to 65535. With none, Google would open them all."
+  }
+}
+
 variable "allowed_fqdns" {
   type        = list(string)
   description = "The hosts that nodes may reach on TCP 22 and 443, such as those of Config Sync repositories."

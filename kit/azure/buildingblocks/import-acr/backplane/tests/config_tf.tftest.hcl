@@ -104,3 +104,31 @@ run "principals_run_scripts_and_assign_only_the_import_role" {
     error_message = "Each principal should reach the registry elsewhere, and nothing around it."
   }
 }
+
+run "a_planner_only_reads_and_everyone_can_start_the_provider" {
+  variables {
+    principal_ids      = ["aaaaaaaa-0000-0000-0000-000000000001"]
+    plan_principal_ids = ["BBBBBBBB-0000-0000-0000-000000000001"]
+  }
+
+  assert {
+    condition = [for grant in azurerm_role_assignment.planner : [grant.principal_id, grant.scope, grant.role_definition_id]] == [
+      ["bbbbbbbb-0000-0000-0000-000000000001", azurerm_resource_group.scripts[0].id, azurerm_role_definition.planner.role_definition_resource_id],
+    ]
+    error_message = "The planner should get the role that reads."
+  }
+
+  assert {
+    condition = alltrue([
+      contains(azurerm_role_definition.sign_in.permissions[0].actions, "Microsoft.Resources/subscriptions/providers/read"),
+      keys(azurerm_role_assignment.sign_in) == ["aaaaaaaa-0000-0000-0000-000000000001", "bbbbbbbb-0000-0000-0000-000000000001"],
+      alltrue([for grant in azurerm_role_assignment.sign_in : grant.scope == "/subscriptions/11111111-1111-1111-1111-111111111111"]),
+    ])
+    error_message = "Both should list the resource providers of the provider's subscription."
+  }
+
+  assert {
+    condition     = [for grant in azurerm_role_assignment.registry_planner : [grant.scope, grant.role_definition_name]] == [[var.registry_ids.shop, "Reader"]]
+    error_message = "The planner should read the role assignments of the registry elsewhere."
+  }
+}

@@ -64,7 +64,7 @@ run "two_images_cannot_share_a_target" {
     images = [{ source = "one.example.com/app" }, { source = "two.example.com/other:2", target = "app:latest" }]
   }
 
-  expect_failures = [azurerm_resource_deployment_script_azure_cli.import]
+  expect_failures = [azurerm_resource_group_template_deployment.import]
 }
 
 run "an_identity_that_has_its_role_needs_no_grant_and_no_wait" {
@@ -118,7 +118,7 @@ run "an_identity_in_another_subscription_is_the_one_granted_and_used" {
 
   assert {
     condition = output.identity_id == var.existing_identity.id && alltrue([
-      for script in azurerm_resource_deployment_script_azure_cli.import : script.identity[0].identity_ids == toset([var.existing_identity.id])
+      for deployment in azurerm_resource_group_template_deployment.import : keys(jsondecode(deployment.template_content).resources[0].identity.userAssignedIdentities) == [var.existing_identity.id]
     ])
     error_message = "The given identity should run every script."
   }
@@ -135,10 +135,10 @@ run "an_identity_in_another_subscription_is_the_one_granted_and_used" {
 
   assert {
     condition = alltrue([
-      for script in azurerm_resource_deployment_script_azure_cli.import :
-      script.force_update_tag == "again" && script.cleanup_preference == "Always" && length(setsubtract(
+      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.template_content).resources[0].properties] :
+      script.forceUpdateTag == sha256("again") && script.cleanupPreference == "Always" && length(setsubtract(
         ["OVERWRITE=true", "ATTEMPTS=5", "RETRY_SECONDS=20"],
-        [for variable in script.environment_variable : "${variable.name}=${variable.value}"],
+        [for variable in script.environmentVariables : "${variable.name}=${variable.value}"],
       )) == 0
     ])
     error_message = "The options should reach every script."
@@ -147,6 +147,19 @@ run "an_identity_in_another_subscription_is_the_one_granted_and_used" {
   assert {
     condition     = join(" ", output.imported_images[*].reference) == "shop01.azurecr.us/tools/app:latest shop01.azurecr.us/app:pinned"
     error_message = "A target should default to the source without its host and port, tagged latest if it has no tag."
+  }
+}
+
+run "a_tenant_with_other_images_gets_an_identity_of_another_name" {
+  command = plan
+
+  variables {
+    images = [{ source = "registry.example.com/wiki:1" }]
+  }
+
+  assert {
+    condition     = azurerm_user_assigned_identity.this[0].name == "id-acr-import-ec99240f36d3"
+    error_message = "The name should follow from the registry and the targets."
   }
 }
 
@@ -166,7 +179,7 @@ run "the_delay_may_be_zero" {
 # A targeted apply makes only what its target depends on.
 run "scripts_come_after_a_new_identity_its_role_and_both_waits" {
   plan_options {
-    target = [azurerm_resource_deployment_script_azure_cli.import]
+    target = [azurerm_resource_group_template_deployment.import]
   }
 
   assert {
@@ -190,22 +203,28 @@ run "scripts_come_after_a_new_identity_its_role_and_both_waits" {
   }
 
   assert {
-    condition     = length(distinct(values(azurerm_resource_deployment_script_azure_cli.import)[*].name)) == 2
+    condition     = length(distinct(values(azurerm_resource_group_template_deployment.import)[*].name)) == 2
     error_message = "a/app:1 and b/app:1 should get scripts of different names."
   }
 
   assert {
     condition = alltrue([
-      for script in azurerm_resource_deployment_script_azure_cli.import :
-      [script.timeout, script.retention_interval, script.cleanup_preference, one(script.identity[0].identity_ids)] == ["PT30M", "P1D", "OnSuccess", azurerm_user_assigned_identity.this[0].id]
-      && script.force_update_tag == null
-      && script.script_content == replace(file("import-image.sh"), "\r", "")
+      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.template_content).resources[0]] :
+      [script.properties.timeout, script.properties.retentionInterval, script.properties.cleanupPreference] == ["PT30M", "P1D", "OnSuccess"]
+      && script.type == "Microsoft.Resources/deploymentScripts"
+      && keys(script.identity.userAssignedIdentities) == [azurerm_user_assigned_identity.this[0].id]
+      && script.properties.scriptContent == replace(file("import-image.sh"), "\r", "")
     ])
-    error_message = "Each script should be the shared one, run as the new identity, with nothing that forces a run."
+    error_message = "Each script should be the shared one, run as the new identity."
   }
 
   assert {
-    condition = { for variable in azurerm_resource_deployment_script_azure_cli.import["b/app:1"].environment_variable : variable.name => variable.value } == {
+    condition     = alltrue([for deployment in azurerm_resource_group_template_deployment.import : deployment.deployment_mode == "Incremental"])
+    error_message = "A complete deployment would delete everything else in the group."
+  }
+
+  assert {
+    condition = { for variable in jsondecode(azurerm_resource_group_template_deployment.import["b/app:1"].template_content).resources[0].properties.environmentVariables : variable.name => variable.value } == {
       REGISTRY_SUBSCRIPTION_ID = "22222222-2222-2222-2222-222222222222"
       REGISTRY_RESOURCE_GROUP  = "images"
       REGISTRY_NAME            = "Shop01"
@@ -225,5 +244,29 @@ run "scripts_come_after_a_new_identity_its_role_and_both_waits" {
       { source = "registry.example.com/b/app:1", reference = "shop01.azurecr.io/b/app:1" },
     ]
     error_message = "Each source should be listed with its full reference."
+  }
+}
+
+run "a_new_image_keeps_the_identity" {
+  variables {
+    images = [{ source = "registry.example.com/wiki:1" }]
+  }
+
+  assert {
+    condition     = azurerm_user_assigned_identity.this[0].name == "id-acr-import-6a25f621143f"
+    error_message = "The identity should keep the name that its first images gave it."
+  }
+}
+
+run "a_given_name_renames_the_identity" {
+  command = plan
+
+  variables {
+    identity_name = "importer"
+  }
+
+  assert {
+    condition     = azurerm_user_assigned_identity.this[0].name == "importer"
+    error_message = "A name that is given should not be ignored."
   }
 }

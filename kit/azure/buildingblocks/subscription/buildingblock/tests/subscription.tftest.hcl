@@ -2,6 +2,10 @@ mock_provider "azurerm" {
   mock_data "azurerm_client_config" {
     defaults = { subscription_id = "11111111-1111-1111-1111-111111111111" }
   }
+
+  mock_resource "azurerm_subscription" {
+    defaults = { id = "/providers/Microsoft.Subscription/aliases/shop" }
+  }
 }
 
 variables {
@@ -77,6 +81,47 @@ run "bad_input_is_refused" {
   expect_failures = [
     var.subscription_name, var.parent_management_group, var.subscription_id, var.tags, var.admins, var.users, var.readers,
   ]
+}
+
+run "an_admin_who_is_already_owner_is_not_assigned_again" {
+  command = plan
+
+  variables {
+    users           = { team = "aaaaaaaa-0000-0000-0000-000000000001" }
+    existing_grants = ["admin/team"]
+  }
+
+  assert {
+    condition     = keys(azurerm_role_assignment.this) == ["user/team"]
+    error_message = "Only the listed entry should be left out."
+  }
+}
+
+run "an_existing_grant_must_name_an_entry" {
+  command = plan
+
+  variables {
+    existing_grants = ["team"]
+  }
+
+  expect_failures = [var.existing_grants]
+}
+
+run "other_identities_get_a_role_on_the_alias" {
+  command = plan
+
+  variables {
+    alias_managers = { team = "dddddddd-0000-0000-0000-000000000001" }
+    alias_readers  = { plan = "eeeeeeee-0000-0000-0000-000000000001" }
+  }
+
+  assert {
+    condition = [for grant in azurerm_role_assignment.alias : "${grant.role_definition_name} ${grant.principal_id} ${grant.scope}"] == [
+      "Contributor dddddddd-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/shop",
+      "Reader eeeeeeee-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/shop",
+    ]
+    error_message = "A deployer should manage the alias, and a planner only read it."
+  }
 }
 
 run "a_billing_scope_creates_a_subscription" {

@@ -77,3 +77,28 @@ run "principals_may_manage_budgets_and_channels" {
     error_message = "config_tf should give the name as the reason for requests."
   }
 }
+
+run "a_planner_only_reads" {
+  variables {
+    principal_ids      = []
+    plan_principal_ids = ["serviceAccount:planner@seed-project.iam.gserviceaccount.com"]
+  }
+
+  assert {
+    condition = alltrue([
+      [for grant in google_project_iam_member.planner : grant.role] == ["roles/monitoring.notificationChannelViewer", "roles/serviceusage.serviceUsageConsumer"],
+      alltrue([for grant in google_project_iam_member.planner : grant.member == one(var.plan_principal_ids) && grant.project == "seed-project"]),
+      length(google_project_iam_member.deployer) == 0,
+    ])
+    error_message = "The planner should get the roles that read, and no other."
+  }
+
+  assert {
+    condition = alltrue([
+      [for grant in google_billing_account_iam_member.planner : grant.role] == ["roles/billing.viewer"],
+      alltrue([for grant in google_billing_account_iam_member.planner : grant.member == one(var.plan_principal_ids) && grant.billing_account_id == var.billing_account]),
+      length(google_billing_account_iam_member.deployer) == 0,
+    ])
+    error_message = "The planner should get the roles that read, and no other."
+  }
+}

@@ -73,3 +73,19 @@ run "principals_may_create_and_bill_projects" {
     error_message = "config_tf should give the name as the reason for requests."
   }
 }
+
+run "a_planner_only_reads" {
+  variables {
+    principal_ids      = []
+    plan_principal_ids = ["serviceAccount:planner@seed-project.iam.gserviceaccount.com"]
+  }
+
+  assert {
+    condition = alltrue([
+      [for grant in google_folder_iam_member.planner : grant.role] == ["roles/browser", "roles/serviceusage.serviceUsageViewer"],
+      alltrue([for grant in google_folder_iam_member.planner : grant.member == one(var.plan_principal_ids) && grant.folder == "folders/123"]),
+      length(google_folder_iam_member.deployer) == 0,
+    ])
+    error_message = "The planner should get the roles that read, and no other."
+  }
+}

@@ -88,3 +88,29 @@ run "principals_may_manage_networks_in_the_project" {
     error_message = "config_tf should give the name as the reason for requests."
   }
 }
+
+run "a_planner_only_reads" {
+  variables {
+    principal_ids      = []
+    plan_principal_ids = ["serviceAccount:planner@seed-project.iam.gserviceaccount.com"]
+    folder_id          = "123"
+  }
+
+  assert {
+    condition = alltrue([
+      [for grant in google_project_iam_member.planner : grant.role] == ["roles/compute.viewer", "roles/dns.reader"],
+      alltrue([for grant in google_project_iam_member.planner : grant.member == one(var.plan_principal_ids) && grant.project == "seed-project"]),
+      length(google_project_iam_member.deployer) == 0,
+    ])
+    error_message = "The planner should get the roles that read, and no other."
+  }
+
+  assert {
+    condition = alltrue([
+      [for grant in google_folder_iam_member.planner : grant.role] == ["roles/compute.viewer", "roles/dns.reader"],
+      alltrue([for grant in google_folder_iam_member.planner : grant.member == one(var.plan_principal_ids) && grant.folder == "folders/123"]),
+      length(google_folder_iam_member.deployer) == 0,
+    ])
+    error_message = "The planner should get the roles that read, and no other."
+  }
+}

@@ -131,11 +131,11 @@ run "nodes_reach_only_what_is_listed" {
       google_compute_firewall.control_plane.priority == 1000,
       google_compute_firewall.control_plane.direction == "EGRESS",
       google_compute_firewall.control_plane.destination_ranges == toset(["10.0.0.0/28"]),
-      [for allow in google_compute_firewall.control_plane.allow : [allow.protocol, try(join(",", allow.ports), "")]] == [["tcp", "443,10250"]],
+      [for allow in google_compute_firewall.control_plane.allow : [allow.protocol, try(join(",", allow.ports), "")]] == [["tcp", "443,8132,10250"]],
       length(google_compute_firewall.control_plane.deny) == 0,
       google_compute_firewall.control_plane.target_service_accounts == toset(var.node_service_accounts),
     ])
-    error_message = "Nodes should reach the control plane on TCP 443 and 10250."
+    error_message = "Nodes should reach the control plane on TCP 443, 8132 and 10250."
   }
 
   assert {
@@ -472,4 +472,14 @@ run "other_bad_input_is_refused" {
     var.iap_ssh_target_tags,
     var.authorized_cidrs,
   ]
+}
+
+run "no_port_to_the_control_plane_is_refused" {
+  command = plan
+
+  variables {
+    control_plane_ports = []
+  }
+
+  expect_failures = [var.control_plane_ports]
 }

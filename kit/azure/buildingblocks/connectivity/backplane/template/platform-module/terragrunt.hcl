@@ -38,11 +38,13 @@ generate "provider" {
 }
 
 inputs = {
-  name          = "${include.platform.locals.prefix}-connectivity"
-  principal_ids = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
-  scope         = dependency.bootstrap.outputs.management_group_id
-  location      = local.azure.location
+  name               = "${include.platform.locals.prefix}-connectivity"
+  principal_ids      = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids = try([dependency.bootstrap.outputs.plan_principal_id], [])
+  scope              = dependency.bootstrap.outputs.management_group_id
+  location           = local.azure.location
 
+  removal_scopes    = try(local.azure.spokeRemovalScopes, {})
   hub_address_space = flatten([try(local.azure.hubAddressSpace, "10.0.0.0/20")])
   existing_hub      = try({ id = local.azure.hubNetworkId }, null)
   tags              = try(local.azure.tags, {})

@@ -37,9 +37,10 @@ generate "provider" {
 }
 
 inputs = {
-  name          = "${include.platform.locals.prefix}-import-acr"
-  principal_ids = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
-  location      = local.azure.location
+  name               = "${include.platform.locals.prefix}-import-acr"
+  principal_ids      = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids = try([dependency.bootstrap.outputs.plan_principal_id], [])
+  location           = local.azure.location
 
   scope                 = try(local.azure.importAcr.resourceGroupId, null)
   registry_ids          = try(local.azure.importAcr.registryIds, {})

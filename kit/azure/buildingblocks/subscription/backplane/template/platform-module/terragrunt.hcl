@@ -33,7 +33,8 @@ generate "provider" {
 }
 
 inputs = {
-  name          = "${include.platform.locals.prefix}-subscription"
-  principal_ids = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
-  scope         = dependency.bootstrap.outputs.management_group_id
+  name               = "${include.platform.locals.prefix}-subscription"
+  principal_ids      = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids = try([dependency.bootstrap.outputs.plan_principal_id], [])
+  scope              = dependency.bootstrap.outputs.management_group_id
 }

@@ -27,6 +27,7 @@ generate "provider" {
 inputs = {
   name                    = "${include.platform.locals.prefix}-budget-alert"
   principal_ids           = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids      = try([dependency.bootstrap.outputs.plan_principal_id], [])
   billing_account         = local.gcp.billingAccount
   notification_project_id = try(local.gcp.notificationProject, local.gcp.project)
 }

@@ -25,8 +25,9 @@ generate "provider" {
 }
 
 inputs = {
-  name            = "${include.platform.locals.prefix}-project"
-  principal_ids   = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
-  folder_id       = local.gcp.folder
-  billing_account = local.gcp.billingAccount
+  name               = "${include.platform.locals.prefix}-project"
+  principal_ids      = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids = try([dependency.bootstrap.outputs.plan_principal_id], [])
+  folder_id          = local.gcp.folder
+  billing_account    = local.gcp.billingAccount
 }

@@ -25,9 +25,10 @@ generate "provider" {
 }
 
 inputs = {
-  name          = "${include.platform.locals.prefix}-restricted-network"
-  principal_ids = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
-  project_id    = try(local.gcp.networkProject, local.gcp.project)
-  folder_id     = local.gcp.folder
-  region        = local.gcp.region
+  name               = "${include.platform.locals.prefix}-restricted-network"
+  principal_ids      = concat([dependency.bootstrap.outputs.principal_id], try(include.platform.locals.platform.principals, []))
+  plan_principal_ids = try([dependency.bootstrap.outputs.plan_principal_id], [])
+  project_id         = try(local.gcp.networkProject, local.gcp.project)
+  folder_id          = local.gcp.folder
+  region             = local.gcp.region
 }
