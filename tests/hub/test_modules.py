@@ -20,7 +20,7 @@ def find(*patterns: str) -> list[str]:
     return sorted(folder.relative_to(KIT).as_posix() for folder in folders)
 
 
-BOOTSTRAPS = find("*/bootstrap")
+PLATFORM_MODULES = find("*/bootstrap", "*/organization")
 BUILDING_BLOCKS = find("*/buildingblocks/*")
 EXAMPLES = find("*/examples/*")
 BLOCK_MODULES = [f"{block}/buildingblock" for block in BUILDING_BLOCKS]
@@ -83,10 +83,12 @@ def validate_and_test(module: Module, *arguments: str) -> None:
 
 
 def test_the_hub_has_modules() -> None:
-    assert BOOTSTRAPS and BUILDING_BLOCKS and EXAMPLES
+    assert PLATFORM_MODULES and BUILDING_BLOCKS and EXAMPLES
 
 
-@pytest.mark.parametrize("path", BOOTSTRAPS + BLOCK_MODULES + NESTED_MODULES + CALLERS + EXAMPLES)
+@pytest.mark.parametrize(
+    "path", PLATFORM_MODULES + BLOCK_MODULES + NESTED_MODULES + CALLERS + EXAMPLES
+)
 def test_module_is_valid_and_passes_its_tests(sandbox: Sandbox, path: str) -> None:
     validate_and_test(sandbox.module(path))
 
@@ -160,7 +162,7 @@ def provider_mappings(block_name: str, template: Path) -> list[str]:
     return mappings
 
 
-@pytest.mark.parametrize("path", BOOTSTRAPS + BACKPLANES + BLOCK_MODULES + EXAMPLES)
+@pytest.mark.parametrize("path", PLATFORM_MODULES + BACKPLANES + BLOCK_MODULES + EXAMPLES)
 def test_module_is_documented(path: str) -> None:
     readme = (KIT / path / "README.md").read_text()
     front_matter = re.match(r"---\n(.*?\n)---\n", readme, re.DOTALL)
@@ -289,3 +291,10 @@ def test_google_grants_are_additive_and_need_no_key() -> None:
     kinds = {resource.labels[0] for resource in blocks("resource", *KIT.glob("gcp/**/*.tf"))}
     assert "google_project_iam_member" in kinds
     assert not {kind for kind in kinds if kind.endswith(("_iam_binding", "_iam_policy", "_key"))}
+
+
+def test_each_claim_names_a_control_that_the_hub_has() -> None:
+    claim = re.compile(r"^  - control: (.*)$", re.MULTILINE)
+    claimed = {name for file in KIT.rglob("README.md") for name in claim.findall(file.read_text())}
+    controls = KIT.parent / "example/compliance"
+    assert claimed and [name for name in claimed if not (controls / f"{name}.md").is_file()] == []

@@ -7,6 +7,7 @@ use crate::sandbox::{Ran, Sandbox};
 const GUID: &str = "11111111-2222-3333-4444-555555555555";
 const TAGS: &str = "--set tags.owner=shop --set tags.cost-center=1 --set tags.environment=dev";
 const BUDGET: &str = "--set monthly_budget_amount=500 --set contact_emails=shop@example.com";
+const GOOGLE: &str = "--type gcp --organization 123 --project my-foundation --region europe-west1 --billing-account 012345-6789AB-CDEF01 --folder folders/456";
 const SHOP: &str = "foundations/prod/platforms/cloud/tenants/shop";
 
 fn start(sandbox: &Sandbox, platform: &str) {
@@ -216,16 +217,84 @@ fn the_same_commands_give_valid_units_on_azure() {
     holds(&sandbox, "terragrunt.hcl", &format!("connectivity_target_subscription_id = \"{GUID}\""));
     let wired = "target_subscription_id = dependency.tenant.outputs.subscription.subscription_id";
     holds(&sandbox, "connectivity/terragrunt.hcl", wired);
+    let alias = "alias_readers = var.subscription_alias_readers";
+    holds(&sandbox, "main.tf", alias);
     validates(&sandbox, "11 units: 11 succeeded");
+}
+
+/// Applies the organization module, and gives two tenants each of `orders`, with `TENANT` for their names.
+fn two_tenants_have_no_finding(sandbox: &Sandbox, cloud: &str, orders: &[&str]) {
+    sandbox.write("heeler.toml", "[network.pools]\ntenants = \"10.128.0.0/16\"\n");
+    sandbox.all(&[&format!("kit apply {cloud}/organization")]);
+    for tenant in ["shop", "wiki"] {
+        for order in orders {
+            let order = order.replace("TENANT", tenant);
+            sandbox.all(&[&format!("tenant add --create {tenant} {cloud}/{order}")]);
+        }
+    }
+    sandbox.heeler(".", "check --providers").succeeds().says("no findings");
+    for control in ["audit-log", "guardrails", "keyless-pipelines"] {
+        assert!(sandbox.path(format!("compliance/landing-zone/{control}.md")).is_file());
+    }
+}
+
+#[test]
+fn two_azure_tenants_can_have_every_block() {
+    let sandbox = Sandbox::new();
+    start(
+        &sandbox,
+        &format!("--type azure --tenant-id {GUID} --subscription-id {GUID} --region westeurope"),
+    );
+    let registry = format!(
+        "/subscriptions/{GUID}/resourceGroups/images/providers/Microsoft.ContainerRegistry/registries/images"
+    );
+    two_tenants_have_no_finding(
+        &sandbox,
+        "azure",
+        &[
+            &format!(
+                "subscription --set subscription_name=TENANT --set billing_scope_id=/providers/Microsoft.Billing/billingAccounts/1/enrollmentAccounts/2 --set admins.leads={GUID} {TAGS}"
+            ),
+            &format!("budget-alert {BUDGET}"),
+            "ci-identity --set subjects=repo:acme/TENANT:environment:production --set roles.deploy=Contributor",
+            "connectivity --set name=TENANT --set address_space=auto",
+            &format!(
+                "import-acr --set registry_id={registry} --set images=[{{source=\"ghcr.io/acme/TENANT:1\"}}]"
+            ),
+        ],
+    );
+    holds(&sandbox, "main.tf", "allowed_roles = var.ci_identity_allowed_roles");
+}
+
+#[test]
+fn two_google_tenants_can_have_every_block() {
+    let sandbox = Sandbox::new();
+    start(&sandbox, GOOGLE);
+    two_tenants_have_no_finding(
+        &sandbox,
+        "gcp",
+        &[
+            &format!(
+                "project --set project_id=TENANT-prod --set name=TENANT --set admins.leads=group:leads@example.com {TAGS}"
+            ),
+            &format!("budget-alert {BUDGET}"),
+            "ci-identity --set subjects=repo:acme/TENANT:environment:production --set roles.deploy=roles/run.developer",
+            "network --set address_space=auto --set ingress={web={ports=[443],target_tags=[\"web\"]}}",
+            "restricted-network --set node_service_accounts=nodes@TENANT-prod.iam.gserviceaccount.com",
+        ],
+    );
+    holds(&sandbox, "main.tf", "address_space = \"10.128.0.0/24\"");
+    let subnet = "module.network.google_compute_subnetwork.this";
+    for (port, verdict) in [("tcp/443", "tcp/443: allow"), ("tcp/22", "tcp/22: deny")] {
+        let question = format!("net reach {subnet} {subnet},tag=web --port {port}");
+        sandbox.heeler(SHOP, &question).succeeds().says(verdict);
+    }
 }
 
 #[test]
 fn the_same_commands_give_valid_units_on_google() {
     let sandbox = Sandbox::new();
-    start(
-        &sandbox,
-        "--type gcp --organization 123 --project my-foundation --region europe-west1 --billing-account 012345-6789AB-CDEF01 --folder folders/456",
-    );
+    start(&sandbox, GOOGLE);
     sandbox.all(&[
         &format!("tenant add shop gcp/project --set project_id=shop-prod --set name=Shop --set admins.leads=group:leads@example.com {TAGS}"),
         &format!("tenant add shop gcp/budget-alert {BUDGET}"),

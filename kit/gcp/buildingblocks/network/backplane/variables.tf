@@ -1,0 +1,56 @@
+variable "name" {
+  type        = string
+  description = "Names this backplane, and the conditions of its grants. `config_tf` sends it as the reason for each request, which audit logs record."
+  default     = "network-deployer"
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[A-Za-z0-9][A-Za-z0-9._-]{0,62}$", var.name))
+    error_message = "Use 1 to 63 letters, digits, dots, underscores and hyphens, starting with a letter or digit."
+  }
+}
+
+variable "principal_ids" {
+  type        = set(string)
+  description = "The existing identities that may deploy the block, as IAM members such as `group:platform@example.com`. An empty set grants nothing."
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.principal_ids : can(regex("^((user|group|serviceAccount):[^@\\s]+@|principal(Set)?://)[^@\\s]\\S*$", id))])
+    error_message = "Start each principal with user:, group:, serviceAccount:, principal:// or principalSet://."
+  }
+}
+
+variable "plan_principal_ids" {
+  type        = set(string)
+  description = "The existing identities that may only plan the block, as IAM members such as `group:platform@example.com`."
+  default     = []
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for id in var.plan_principal_ids : can(regex("^((user|group|serviceAccount):[^@\\s]+@|principal(Set)?://)[^@\\s]\\S*$", id))])
+    error_message = "Start each principal with user:, group:, serviceAccount:, principal:// or principalSet://."
+  }
+}
+
+variable "folder_id" {
+  type        = string
+  description = "The folder whose projects may get networks, as `123` or `folders/123`."
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^(folders/)?[0-9]+$", var.folder_id))
+    error_message = "Give the folder's number, as 123 or folders/123."
+  }
+}
+
+variable "region" {
+  type        = string
+  description = "The region that tenants' networks get unless they choose another."
+  nullable    = false
+
+  validation {
+    condition     = can(regex("^[a-z]+(-[a-z]+)+[0-9]+$", var.region))
+    error_message = "Give a region such as europe-west1, not a zone."
+  }
+}
