@@ -234,7 +234,7 @@ fn two_tenants_have_no_finding(sandbox: &Sandbox, cloud: &str, orders: &[&str]) 
     }
     sandbox.heeler(".", "check --providers").succeeds().says("no findings");
     for control in ["audit-log", "guardrails", "keyless-pipelines"] {
-        assert!(sandbox.path(format!("compliance/landing-zone/{control}.md")).is_file());
+        assert!(sandbox.path(&format!("compliance/landing-zone/{control}.md")).is_file());
     }
 }
 
