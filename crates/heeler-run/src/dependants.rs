@@ -7,10 +7,11 @@ use heeler_fs::{Disk, Files};
 use heeler_repo::is_kit_template;
 use heeler_syntax::Diagnostic;
 use heeler_units::{
-    Context, Filters, Inert, Invocation, Unit, UnitHost, Workspace, config_in, mount_stacks,
-    relative,
+    Context, Filters, Inert, Invocation, Overrides, Unit, UnitHost, Workspace, config_in,
+    mount_stacks, relative,
 };
 
+use crate::state::Record;
 use crate::survey::Survey;
 use crate::{Failure, Outcome};
 
@@ -23,6 +24,8 @@ pub(crate) struct Dependants {
     pub unreadable: Vec<(PathBuf, String)>,
     /// Why there may be more units than these.
     pub gaps: Vec<String>,
+    /// The folders that this checkout has deployed with a file that `--config` named.
+    pub deployed_otherwise: HashSet<PathBuf>,
 }
 
 impl Dependants {
@@ -32,7 +35,8 @@ impl Dependants {
         running: impl Fn(&Path) -> H,
     ) -> Outcome<Self> {
         let (here, workspace) = (&invocation.directory, Workspace::default());
-        let (real, above) = (Disk.real_path(here), config_in(&workspace, here).and(here.parent()));
+        let config = config_in(&workspace, here).or(invocation.overrides.config.clone());
+        let (real, above) = (Disk.real_path(here), config.and(here.parent()));
         // A link from outside may lead into the repository.
         let root = Disk.repository_of(here).or(Disk.repository_of(&real)).or(above).unwrap_or(here);
         let gap = |problem: &Diagnostic| {
@@ -42,7 +46,7 @@ impl Dependants {
         };
         let inert = Inert { forgives_unset_variables: true };
         let context = Context { workspace: &workspace, host: &inert, invocation };
-        let Survey { units, linked, .. } = Survey::of(root)?;
+        let Survey { units, linked, own_folders } = Survey::of(root)?;
         let (mut units, mut gaps) = ([units, linked].concat(), Vec::new());
         let mount = |host: &dyn UnitHost| {
             mount_stacks(Context { host, ..context }, root, &Filters::none(root))
@@ -77,7 +81,24 @@ impl Dependants {
                 Err(errors) => unreadable.push((unit.clone(), Failure::from(errors).headline())),
             }
         }
-        Ok(Self { workspace, by_dependency, unreadable, gaps })
+        let mut deployed_otherwise = HashSet::new();
+        for (folder, config) in own_folders.iter().flat_map(|folder| deployed_configs(folder)) {
+            let overrides = Overrides { config: Some(config), ..Overrides::default() };
+            let invocation =
+                &Invocation { directory: folder.clone(), overrides, ..invocation.clone() };
+            let host = &running(&folder);
+            match Unit::load(Context { host, invocation, ..context }, &folder)
+                .and_then(|it| it.edges())
+            {
+                Ok(edges) => edges.iter().for_each(|edge| {
+                    let target = Disk.real_path(&edge.directory);
+                    by_dependency.entry(target).or_default().insert(folder.clone());
+                }),
+                Err(errors) => unreadable.push((folder.clone(), Failure::from(errors).headline())),
+            }
+            deployed_otherwise.insert(folder);
+        }
+        Ok(Self { workspace, by_dependency, unreadable, gaps, deployed_otherwise })
     }
 
     /// Each unit that names one of `targets` as a dependency and is not one itself, with that one.
@@ -92,4 +113,12 @@ impl Dependants {
         pairs.sort();
         pairs
     }
+}
+
+/// `folder` with each file, other than its own, under which its record says that it is deployed.
+fn deployed_configs(folder: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let homes = Record::read(folder).into_iter().flatten().flat_map(|record| record.homes);
+    let names = homes.filter(|home| !home.deployed.is_empty()).filter_map(|home| home.config);
+    let files = names.map(|name| path_clean::clean(folder.join(name))).filter(|it| it.is_file());
+    files.map(|file| (folder.to_owned(), file)).collect()
 }

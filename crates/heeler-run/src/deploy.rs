@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use heeler_fs::Disk;
 use heeler_repo::{Foundation, Repository, Role, Scope, Target, keep_tenants};
 use heeler_syntax::Diagnostics;
-use heeler_units::{CONFIG_FILE, Filter, Filters, Workspace, find_units};
+use heeler_units::{CONFIG_FILE, Filter, Workspace, find_units};
 
 use crate::selection::affected;
 use crate::{Changed, Failure, Outcome, Queue, Selection, Session};
@@ -59,14 +59,15 @@ impl Session<'_> {
     /// The units of `foundation`, with its stacks generated and the repository's filter files obeyed.
     pub fn units_of(&self, foundation: &Foundation, scope: &Scope) -> Outcome<Vec<PathBuf>> {
         let repository = Repository::containing(&self.options.directory, self.workspace)?;
-        let filters = Filters::load(self.workspace, &repository.root, Vec::new())?;
+        let filters = self.filters(&repository.root, Vec::new())?;
         let platforms = foundation.platforms_in_scope(scope.platform.as_deref())?;
         let root =
             if scope.platform.is_some() { &platforms[0].directory } else { &foundation.directory };
         self.generate_stacks(root, &filters)?;
         let mut units = find_units(&Disk, root)?;
         keep_tenants(&Disk, root, &scope.tenants, &mut units)?;
-        units.retain(|unit| filters.selects_unit(unit));
+        let chosen = self.filtered(&filters, units.clone())?;
+        units.retain(|unit| chosen.binary_search(unit).is_ok());
         Ok(units)
     }
 
@@ -103,10 +104,11 @@ impl Session<'_> {
         let units = self.units_of(foundation, scope)?;
         let is_whole = filters.is_empty() && scope.tenants.is_empty() && since.is_none();
         let mut changed = self.changes(since, &foundation.directory, Some(&units))?;
-        let filters = Filters::load(self.workspace, &self.options.directory, filters)?;
+        let filters = self.filters(&self.options.directory, filters)?;
         filters.check_against(&units)?;
         let mut targets = foundation.deploy_targets(scope, &units)?;
-        targets.retain(|target| filters.selects_unit(&target.directory));
+        let chosen = self.filtered(&filters, units.clone())?;
+        targets.retain(|target| chosen.binary_search(&target.directory).is_ok());
         if let Some(changed) = &mut changed {
             targets.retain(|target| changed.units.contains_key(&target.directory));
             let deleted = foundation.deploy_targets(scope, &changed.deleted).unwrap_or_default();

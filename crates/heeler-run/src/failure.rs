@@ -18,6 +18,8 @@ pub enum Failure {
         stdout: String,
         stderr: String,
         is_shown: bool,
+        /// `None` if a signal ended it.
+        code: Option<i32>,
     },
     Interrupted,
 }
@@ -138,7 +140,8 @@ impl Ending for Finished {
             .code()
             .map_or_else(|| self.status.to_string(), |code| format!("exit status {code}"));
         let error = Box::new(Diagnostic::unplaced(format!("{what} failed with {how}")));
-        Failure::Exited { error, stdout: self.stdout, stderr: self.stderr, is_shown }
+        let Self { stdout, stderr, status } = self;
+        Failure::Exited { error, stdout, stderr, is_shown, code: status.code() }
     }
 
     fn require_success(self, what: &str, is_shown: bool) -> Outcome<Self> {

@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use heeler_units::{FilterFiles, Overrides};
+
 use crate::EngineCommand;
 
 #[derive(Clone, Debug, Default)]
@@ -26,10 +28,32 @@ pub struct Options {
     /// Once this many units have failed, no further one starts.
     pub max_failures: Option<usize>,
     pub testing: Option<Testing>,
+    pub overrides: Overrides,
+    pub filter_files: FilterFiles,
+    /// Whether a filter may match nothing, and a folder hold no unit.
+    pub accepts_no_units: bool,
+    /// Whether stacks are taken as they were last generated.
+    pub skips_stacks: bool,
+    pub skips_init: bool,
+    pub skips_retries: bool,
+    /// A folder with a place for each unit's plan, which `plan` writes and `apply` and `show` read.
+    pub plan_files: Option<PathBuf>,
+    /// The same for each plan as JSON.
+    pub plan_documents: Option<PathBuf>,
+    /// What runs in the place of the engine.
+    pub program: Option<Program>,
 }
 
 /// Set for `foundation test`.
 #[derive(Clone, Copy, Debug)]
 pub struct Testing {
     pub verifies_backend: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub name: String,
+    pub arguments: Vec<String>,
+    /// Whether it runs where the engine does, and not in the unit's folder.
+    pub is_in_workdir: bool,
 }

@@ -1,7 +1,7 @@
 //! What became of one unit in a run.
 
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,7 @@ impl Status {
 pub struct Report {
     pub unit: PathBuf,
     pub status: Status,
+    pub started: Option<SystemTime>,
     /// `None` if it never started.
     pub duration: Option<Duration>,
     /// The engine's own count of changes or tests.

@@ -18,6 +18,7 @@ use crate::queue::reachable;
 use crate::workdir::copy_template;
 use crate::{
     Changed, Failure, Foundations, Options, Outcome, Queue, Session, Status, changes_since, files,
+    resolve_ranges,
 };
 
 pub struct Selection {
@@ -45,7 +46,7 @@ impl Session<'_> {
     /// The unit in the working directory.
     pub fn select_here(&self) -> Outcome<Selection> {
         let here = &self.options.directory;
-        if config_in(self.workspace, here).is_none() {
+        if self.options.overrides.config.is_none() && config_in(self.workspace, here).is_none() {
             return Err(Failure::new(
                 format!("this folder has no {CONFIG_FILE}"),
                 "change to a unit, or pass `--all` to run those below it",
@@ -61,7 +62,12 @@ impl Session<'_> {
         tenants: &[String],
         since: Option<&str>,
     ) -> Outcome<(Selection, Option<Changed>)> {
-        let units = self.discover(filters, tenants)?;
+        let filters = self.filters(&self.options.directory, filters)?;
+        let units = self.discover_with(&filters, tenants)?;
+        if units.is_empty() && (self.options.accepts_no_units || filters.has_range()) {
+            self.warn_of(Diagnostic::unplaced("there is no unit to run"));
+            return Ok((Selection { units, addressed: HashSet::new() }, None));
+        }
         // Only now are the units there that no preview of their stack can tell.
         let changed = self.changes(since, &self.options.directory, None)?;
         let units = affected(units, changed.as_ref()).ok_or_else(|| {
@@ -95,11 +101,20 @@ impl Session<'_> {
         filters: Vec<Filter>,
         tenants: &[String],
     ) -> Outcome<Vec<PathBuf>> {
+        self.discover_with(&self.filters(&self.options.directory, filters)?, tenants)
+    }
+
+    fn discover_with(&self, filters: &Filters, tenants: &[String]) -> Outcome<Vec<PathBuf>> {
         let root = &self.options.directory;
-        let filters = Filters::load(self.workspace, root, filters)?;
-        self.generate_stacks(root, &filters)?;
+        if !self.options.skips_stacks {
+            self.generate_stacks(root, filters)?;
+        }
         let mut units = find_units(&Disk, root)?;
-        filters.check_against(&units)?;
+        match filters.check_against(&units) {
+            Err(unmatched) if self.options.accepts_no_units => self.warn_of(unmatched),
+            checked => checked?,
+        }
+        let chosen = self.filtered(filters, units.clone())?;
         let named = keep_tenants(&Disk, root, tenants, &mut units)?;
         // A name that is meant for dev must not reach prod too.
         let foundations = Foundations::around(root, self.workspace);
@@ -114,7 +129,45 @@ impl Session<'_> {
                 "run this in the folder of one of them",
             ));
         }
-        units.retain(|unit| filters.selects_unit(unit));
+        units.retain(|unit| chosen.binary_search(unit).is_ok());
+        Ok(if tenants.is_empty() { chosen } else { units })
+    }
+
+    /// The units below the working directory that pass `filters`, without generating stacks.
+    pub fn units_on_disk(&self, filters: Vec<Filter>) -> Outcome<Vec<PathBuf>> {
+        let root = &self.options.directory;
+        self.filtered(&self.filters(root, filters)?, find_units(&Disk, root)?)
+    }
+
+    /// `given` and those in the files of `root`, ready to be applied.
+    pub(crate) fn filters(&self, root: &Path, given: Vec<Filter>) -> Outcome<Filters> {
+        let mut filters =
+            Filters::load_from(self.workspace, root, &self.options.filter_files, given)?;
+        resolve_ranges(filters.all_mut(), root)?;
+        Ok(filters)
+    }
+
+    /// What `filters` make of `units`, sorted. A destroy takes no unit on a guess.
+    pub(crate) fn filtered(
+        &self,
+        filters: &Filters,
+        mut units: Vec<PathBuf>,
+    ) -> Outcome<Vec<PathBuf>> {
+        let host = RunHost::before_run(self, &self.options.directory);
+        let doubts = filters.choose_units(self.context(&host), &mut units)?;
+        doubts.all().for_each(|doubt| self.console.warn(doubt));
+        if self.options.command.destroys() && !doubts.guesses.0.is_empty() {
+            return Err(Failure::new(
+                "nothing was destroyed, as heeler cannot tell which units the filters take",
+                "name the units by their paths",
+            ));
+        }
+        for unit in filters.deleted_units(self.workspace) {
+            let warning =
+                Diagnostic::unplaced(format!("the unit `{}` was deleted", self.name(&unit)));
+            self.warn_of(warning.with_help("to remove its resources, restore it and destroy it"));
+        }
+        units.sort();
         Ok(units)
     }
 
@@ -163,6 +216,7 @@ impl Session<'_> {
         );
         // A refusal is the cause of any error that it led to.
         self.workspace.unsupported().into_result()?;
+        self.workspace.outdated().iter().for_each(|warning| self.console.warn(warning));
         let mut queue = Queue { addressed: selection.addressed, ..Queue::of(graph?) };
         let mut protected = Vec::new();
         for (node, own) in reservations.iter().enumerate() {

@@ -53,6 +53,7 @@ impl<'a> Session<'a> {
                 original_command: options.command.name().to_owned(),
                 features: options.features.clone(),
                 directory: options.directory.clone(),
+                overrides: options.overrides.clone(),
             },
             owners: Owners::new(options.directory.clone()),
             deployments,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use heeler_fs::{Files, is_unseen};
 use heeler_syntax::{Diagnostic, Reference, Span, Topic};
-use heeler_value::Value;
+use heeler_value::{Type, Value};
 use path_clean::clean;
 
 use crate::merge::{Lists, merge_deeply, overlay, plain};
@@ -141,15 +141,15 @@ impl Unit<'_> {
         let is_for_later = self.context.host.is_for_later_apply();
         let command =
             if is_for_later { "apply" } else { &self.context.invocation.original_command };
-        let mocks =
-            mocks.filter(|_| allowed.is_empty() || allowed.iter().any(|name| name == command));
+        let is_rendering = command == crate::RENDER_COMMAND;
+        let mocks = mocks.filter(|_| {
+            is_rendering || allowed.is_empty() || allowed.iter().any(|name| name == command)
+        });
         if record.is_on("skip_outputs")? {
             return mocked(mocks);
         }
         let edge = self.edge_of(record)?;
-        if config_in(self.context.workspace, &edge.directory).is_none() {
-            return Err(edge.missing(self.context.workspace.files(), &self.directory).into());
-        }
+        self.require_target(&edge)?;
         let real = self.context.host.outputs(&edge.directory, edge.span)?;
         let outputs = match (mocks, merge_strategy(record)?) {
             (Some(mocks), MockMerge::Shallow | MockMerge::DeepMapOnly)
@@ -158,6 +158,12 @@ impl Unit<'_> {
                 mocks.clone()
             }
             _ if !real.is_known() => real.clone(),
+            (None, _) if real.entries().is_empty() && is_rendering => {
+                let help = "what comes from them is rendered as an empty text; add `mock_outputs`, or apply it";
+                let warning = self.no_outputs(record, &edge).with_help(help).into_warning();
+                self.origin.warnings.borrow_mut().absorb(warning);
+                Value::opaque(Type::Dynamic, "the dependency has no outputs", Some(edge.span))
+            }
             (None, _) if real.entries().is_empty() => {
                 return Err(self.no_outputs(record, &edge).into());
             }
@@ -169,6 +175,12 @@ impl Unit<'_> {
             _ => real.clone(),
         };
         Ok(Resolution { outputs: Some(outputs), real })
+    }
+
+    pub(crate) fn require_target(&self, edge: &Edge) -> Evaluated<()> {
+        let workspace = self.context.workspace;
+        let missing = || edge.missing(workspace.files(), &self.directory).into();
+        config_in(workspace, &edge.directory).map(drop).ok_or_else(missing)
     }
 
     fn no_outputs(&self, record: &Record, edge: &Edge) -> Diagnostic {

@@ -1,106 +1,26 @@
-//! Choosing units by path, name and type: `--filter`, `.terragrunt-filters` and the queue flags.
+//! The filters of one command: `--filter`, the queue flags and the filter files.
 
 use std::path::{Path, PathBuf};
 
-use globset::{GlobBuilder, GlobMatcher};
 use heeler_syntax::{Diagnostic, Span};
-use path_clean::clean;
 
-use crate::{Evaluated, Workspace, relative};
+use crate::query::{Filter, Kind, Test};
+use crate::{CONFIG_FILES, Evaluated, Workspace, config_in, relative};
 
 pub const FILTER_FILES: [&str; 2] = [".terragrunt-filters", ".terragrunt-excludes"];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Unit,
-    Stack,
-}
-
-#[derive(Clone, Debug)]
-enum Test {
-    RelativePath(GlobMatcher),
-    AbsolutePath(GlobMatcher),
-    Name(GlobMatcher),
-    Is(Kind),
-}
-
-/// Tests that must all hold, each with whether it is negated.
-#[derive(Clone, Debug)]
-pub struct Filter {
-    text: String,
-    excludes: bool,
-    tests: Vec<(bool, Test)>,
-}
-
-fn glob(pattern: &str) -> Result<GlobMatcher, String> {
-    let glob = GlobBuilder::new(pattern).literal_separator(true).build();
-    Ok(glob
-        .map_err(|error| format!("`{pattern}` is not a valid pattern: {}", error.kind()))?
-        .compile_matcher())
-}
-
-fn path_test(pattern: &str) -> Result<Test, String> {
-    let matcher = glob(&clean(pattern).to_string_lossy())?;
-    Ok(if pattern.starts_with('/') {
-        Test::AbsolutePath(matcher)
-    } else {
-        Test::RelativePath(matcher)
-    })
-}
-
-impl Filter {
-    pub fn including_path(pattern: &str) -> Result<Self, String> {
-        Ok(Self {
-            text: pattern.to_owned(),
-            excludes: false,
-            tests: vec![(false, path_test(pattern)?)],
-        })
-    }
-
-    pub fn excluding_path(pattern: &str) -> Result<Self, String> {
-        Ok(Self { excludes: true, ..Self::including_path(pattern)? })
-    }
-
-    pub fn parse(text: &str) -> Result<Self, String> {
-        let excludes = text.starts_with('!');
-        let terms = text.strip_prefix('!').unwrap_or(text).split('|').map(str::trim).map(|term| {
-            let bare = term.strip_prefix('!').unwrap_or(term);
-            let braced = bare.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
-            let test = match (bare.split_once('='), braced) {
-                (_, Some(path)) => path_test(path)?,
-                (Some(("name", pattern)), _) => Test::Name(glob(pattern)?),
-                (Some(("type", "unit")), _) => Test::Is(Kind::Unit),
-                (Some(("type", "stack")), _) => Test::Is(Kind::Stack),
-                _ if bare.contains('=') || bare.contains("...") || bare.starts_with(['[', '^']) => {
-                    return Err(format!("heeler does not support the filter `{term}`; it has paths, `name=` and `type=`"));
-                }
-                _ if bare.contains('/') || bare == "." => path_test(bare)?,
-                _ => Test::Name(glob(bare)?),
-            };
-            Ok((bare != term, test))
-        });
-        Ok(Self { text: text.to_owned(), excludes, tests: terms.collect::<Result<_, String>>()? })
-    }
-
-    fn matches(&self, directory: &Path, kind: Kind, root: &Path) -> bool {
-        self.tests.iter().all(|(is_negated, test)| {
-            *is_negated
-                != match test {
-                    Test::RelativePath(matcher) => matcher.is_match(relative(directory, root)),
-                    Test::AbsolutePath(matcher) => matcher.is_match(directory),
-                    Test::Name(matcher) => {
-                        directory.file_name().is_some_and(|name| matcher.is_match(name))
-                    }
-                    Test::Is(wanted) => *wanted == kind,
-                }
-        })
-    }
+/// The files to read in the place of [`FILTER_FILES`].
+#[derive(Clone, Debug, Default)]
+pub struct FilterFiles {
+    pub filters: Option<PathBuf>,
+    pub excludes: Option<PathBuf>,
+    pub ignores_filters: bool,
 }
 
 #[derive(Debug)]
 pub struct Filters {
-    root: PathBuf,
-    filters: Vec<Filter>,
+    pub(crate) root: PathBuf,
+    pub(crate) filters: Vec<Filter>,
 }
 
 impl Filters {
@@ -110,16 +30,31 @@ impl Filters {
     }
 
     /// `given`, and the filters in the files that Terragrunt reads from `root`.
-    pub fn load(workspace: &Workspace, root: &Path, mut given: Vec<Filter>) -> Evaluated<Self> {
-        let parsers = [Filter::parse as fn(&str) -> _, Filter::excluding_path];
-        for (name, parse) in FILTER_FILES.into_iter().zip(parsers) {
+    pub fn load(workspace: &Workspace, root: &Path, given: Vec<Filter>) -> Evaluated<Self> {
+        Self::load_from(workspace, root, &FilterFiles::default(), given)
+    }
+
+    /// A file that was named must exist, as all units would be taken without it.
+    pub fn load_from(
+        workspace: &Workspace,
+        root: &Path,
+        files: &FilterFiles,
+        mut given: Vec<Filter>,
+    ) -> Evaluated<Self> {
+        let kinds = [
+            (&files.filters, Filter::parse as fn(&str) -> _),
+            (&files.excludes, Filter::excluding_path),
+        ];
+        let kinds = FILTER_FILES.into_iter().zip(kinds).skip(files.ignores_filters.into());
+        for (usual, (named, parse)) in kinds {
+            let name = named.as_deref().unwrap_or(Path::new(usual));
             let path = root.join(name);
-            if !workspace.files().exists(&path) {
+            if named.is_none() && !workspace.files().exists(&path) {
                 continue;
             }
-            let file = workspace.sources.load(&path);
-            let file = file
-                .map_err(|error| Diagnostic::unplaced(format!("cannot read `{name}`: {error}")))?;
+            let file = workspace.sources.load(&path).map_err(|error| {
+                Diagnostic::unplaced(format!("cannot read `{}`: {error}", name.display()))
+            })?;
             let mut start = 0;
             for line in file.text.split_inclusive('\n') {
                 let span = Span::new(file.id, start..start + line.trim_end().len());
@@ -132,24 +67,65 @@ impl Filters {
         Ok(Self { root: root.to_owned(), filters: given })
     }
 
-    pub fn excludes(&self, directory: &Path, kind: Kind) -> bool {
-        self.filters
-            .iter()
-            .any(|filter| filter.excludes && filter.matches(directory, kind, &self.root))
+    pub fn all_mut(&mut self) -> &mut [Filter] {
+        &mut self.filters
     }
 
-    pub fn selects_unit(&self, directory: &Path) -> bool {
-        let mut including = self.filters.iter().filter(|filter| !filter.excludes).peekable();
-        let is_included = including.peek().is_none()
-            || including.any(|filter| filter.matches(directory, Kind::Unit, &self.root));
-        is_included && !self.excludes(directory, Kind::Unit)
+    pub fn has_range(&self) -> bool {
+        self.filters.iter().flat_map(|filter| &filter.tests).any(|test| test.range().is_some())
+    }
+
+    /// The units below the root that a git range deletes.
+    pub fn deleted_units(&self, workspace: &Workspace) -> Vec<PathBuf> {
+        let including = self.filters.iter().filter(|filter| !filter.excludes);
+        let ranges = including.flat_map(|filter| &filter.tests).filter_map(Test::range);
+        let files = ranges.flat_map(|range| range.files.iter().flatten());
+        let configs = files.filter(|file| CONFIG_FILES.iter().any(|name| file.ends_with(name)));
+        let mut units: Vec<PathBuf> = configs.filter_map(|it| Some(it.parent()?.into())).collect();
+        units.retain(|unit| unit.starts_with(&self.root) && config_in(workspace, unit).is_none());
+        units.sort();
+        units.dedup();
+        units
+    }
+
+    /// Whether the folder's path alone shows that it is left out.
+    pub fn excludes(&self, directory: &Path, kind: Kind) -> bool {
+        self.any_on_sight(true, directory, kind) == Some(true)
+    }
+
+    /// `None` if it takes [`Self::choose`] to tell.
+    pub fn selects_on_sight(&self, directory: &Path, kind: Kind) -> Option<bool> {
+        let takes_all = self.filters.iter().all(|filter| filter.excludes);
+        let included =
+            takes_all.then_some(true).or_else(|| self.any_on_sight(false, directory, kind));
+        match (included, self.any_on_sight(true, directory, kind)) {
+            (Some(false), _) | (_, Some(true)) => Some(false),
+            (included, excluded) => included.and(excluded).map(|_| true),
+        }
+    }
+
+    fn any_on_sight(&self, excludes: bool, directory: &Path, kind: Kind) -> Option<bool> {
+        let mut answer = Some(false);
+        for filter in self.filters.iter().filter(|filter| filter.excludes == excludes) {
+            match filter.on_sight(directory, kind, &self.root) {
+                Some(true) => return Some(true),
+                Some(false) => {}
+                None => answer = None,
+            }
+        }
+        answer
     }
 
     /// Fails for an including filter that matches none of `units`, as that is most likely a typing error.
     pub fn check_against(&self, units: &[PathBuf]) -> Evaluated<()> {
         let matches_none = |filter: &&Filter| {
-            !filter.excludes
-                && !units.iter().any(|unit| filter.matches(unit, Kind::Unit, &self.root))
+            let misses = |unit: &PathBuf| match &filter.tests[..] {
+                [Test::Around { target, .. }, ..] => {
+                    target.on_sight(unit, Kind::Unit, &self.root) == Some(false)
+                }
+                _ => filter.on_sight(unit, Kind::Unit, &self.root) == Some(false),
+            };
+            !filter.excludes && units.iter().all(misses)
         };
         let Some(Filter { text, .. }) = self.filters.iter().find(matches_none) else {
             return Ok(());

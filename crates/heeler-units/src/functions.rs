@@ -66,7 +66,9 @@ const FUNCTIONS: &[Function] = &[
         Ok(words("apply console destroy import plan push refresh"))
     }),
     ("get_terragrunt_dir", 0, 0, |c| Ok(c.unit.directory().into())),
-    ("get_terragrunt_source_cli_flag", 0, 0, |_| Ok("".into())),
+    ("get_terragrunt_source_cli_flag", 0, 0, |c| {
+        Ok(c.unit.context.invocation.overrides.source.as_deref().unwrap_or_default().into())
+    }),
     ("get_working_dir", 0, 0, working_directory),
     ("mark_as_read", 1, 1, |c| Ok(c.arguments[0].into())),
     ("path_relative_from_include", 0, 1, |c| {
@@ -91,7 +93,7 @@ const TOO_NEW: &[&str] = &[
 ];
 
 /// Errors of networks and registries that tend to pass by themselves.
-const PASSING_ERRORS: &[&str] = &[
+pub(crate) const PASSING_ERRORS: &[&str] = &[
     "(?s)(Failed to load state|provider).*tcp.*(timeout|connection reset by peer)",
     "(?s)TLS.*handshake timeout",
     "(?s)(provider|registry).*context deadline exceeded",
@@ -301,7 +303,7 @@ fn run_command(call: &Call<'_>) -> Outcome {
 fn working_directory(call: &Call<'_>) -> Outcome {
     let source =
         call.unit.guarded("get_working_dir()".to_owned(), call.span, || call.unit.source())?;
-    Ok((&*source.working_directory(&call.unit.cache_directory()?, &call.unit.directory)).into())
+    Ok((&*source.working_directory(&call.unit.cache_directory()?, call.unit.place())).into())
 }
 
 fn read_variables(call: &Call<'_>) -> Outcome {

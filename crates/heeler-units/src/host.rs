@@ -20,6 +20,7 @@ pub struct Invocation {
     pub features: BTreeMap<String, String>,
     /// Where heeler was started.
     pub directory: PathBuf,
+    pub overrides: crate::Overrides,
 }
 
 impl Invocation {

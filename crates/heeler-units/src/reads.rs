@@ -26,9 +26,24 @@ pub struct Reads {
     /// Why it may read any other file too.
     pub doubt: Option<String>,
     followed: HashSet<PathBuf>,
+    is_narrow: bool,
 }
 
 impl Reads {
+    /// Only those that Terragrunt tracks: included files, and what its own functions read.
+    pub fn tracked(context: Context<'_>, directory: &Path, kind: crate::Kind) -> Self {
+        let own = match kind {
+            crate::Kind::Unit => config_in(context.workspace, directory),
+            crate::Kind::Stack => Some(directory.join(STACK_FILE)),
+        };
+        let mut reads = Self { is_narrow: true, ..Self::default() };
+        own.iter().for_each(|own| read_config(context, own.clone(), None, &mut reads));
+        reads.paths.retain(|path| Some(path) != own.as_ref() && !path.ends_with(VALUES_FILE));
+        reads.paths.sort();
+        reads.paths.dedup();
+        reads
+    }
+
     /// The stack file in `directory`, and the files that it may read.
     pub fn of_stack(context: Context<'_>, directory: &Path) -> Self {
         let mut reads = Self::default();
@@ -218,6 +233,8 @@ impl Unit<'_> {
             })
         };
         match name {
+            "find_in_parent_folders" | "run_cmd" if reads.is_narrow => {}
+            _ if reads.is_narrow && Reads::reads_files(call) => {}
             "find_in_parent_folders" => {
                 let wanted =
                     Some(outlines()).filter(|names| names.iter().any(|name| !name.is_empty()));

@@ -190,6 +190,10 @@ pub(crate) const UNIT_FILE: Schema = Schema {
             ("terraform_binary", Text),
             ("terraform_version_constraint", Text),
             ("terragrunt_version_constraint", Text),
+            ("skip", Flag),
+            ("retryable_errors", Texts),
+            ("retry_max_attempts", Number),
+            ("retry_sleep_interval_sec", Number),
         ],
     )
 };
@@ -212,8 +216,7 @@ impl Schema {
             let known = self.attributes().map(|(name, _)| name);
             let known = known.chain(self.blocks.iter().map(|block| block.kind));
             let message = format!("there is no {what} `{}` in {}", name.text, self.title());
-            let special = refusal(name.as_str(), name.span).or_else(|| removal(name));
-            special.unwrap_or_else(|| {
+            refusal(name.as_str(), name.span).unwrap_or_else(|| {
                 Diagnostic::error(name.span, message).suggesting(name.as_str(), known)
             })
         };
@@ -294,21 +297,19 @@ pub(crate) fn refusal(name: &str, span: Span) -> Option<Diagnostic> {
     )
 }
 
-/// The error for an argument that Terragrunt had before 1.0.
-fn removal(name: &Name) -> Option<Diagnostic> {
-    let help = match name.as_str() {
-        "skip" => "Terragrunt removed it; use an `exclude` block",
-        "retryable_errors" | "retry_max_attempts" | "retry_sleep_interval_sec" => {
-            "Terragrunt removed it; use `retry` in an `errors` block"
-        }
-        _ => return None,
-    };
-    let message = format!("there is no argument `{}` in a unit", name.text);
-    Some(Diagnostic::error(name.span, message).with_help(help))
-}
-
-pub(crate) fn removed(body: &Body) -> Vec<Diagnostic> {
-    body.attributes.iter().filter_map(|argument| removal(&argument.name)).collect()
+/// A warning for each argument that Terragrunt had before 1.0.
+pub(crate) fn outdated(body: &Body) -> impl Iterator<Item = Diagnostic> {
+    body.attributes.iter().filter_map(|Attribute { name, .. }| {
+        let help = match name.as_str() {
+            "skip" => "to run under both tools, use an `exclude` block",
+            "retryable_errors" | "retry_max_attempts" | "retry_sleep_interval_sec" => {
+                "to run under both tools, use `retry` in an `errors` block"
+            }
+            _ => return None,
+        };
+        let message = format!("heeler obeys `{}`, which Terragrunt 1.0 dropped", name.text);
+        Some(Diagnostic::error(name.span, message).with_help(help).into_warning())
+    })
 }
 
 pub(crate) fn unsupported(body: &Body) -> Vec<Diagnostic> {

@@ -33,6 +33,8 @@ pub struct Source {
     /// What stands after `//`: where in the copy the engine runs.
     pub subdirectory: PathBuf,
     pub span: Span,
+    /// Whether the command line has put it in the place of the unit's own.
+    pub is_given: bool,
     /// The location as Terragrunt spells it before hashing it.
     identity: String,
 }
@@ -46,14 +48,18 @@ impl Unit<'_> {
     /// With no `source`, the unit's own folder is the source.
     pub fn source(&self) -> Evaluated<Source> {
         let record = self.single_or_empty(&schema::TERRAFORM, &|name| name == "source")?;
-        let text = record.text("source")?.unwrap_or(".");
-        Ok(Source::parse(text, &self.directory, record.span_of("source"))?)
+        let (text, span) = (record.text("source")?, record.span_of("source"));
+        let given = self.context.given_source(text, self.place(), span)?;
+        Ok(given.map_or_else(|| Source::parse(text.unwrap_or("."), self.place(), span), Ok)?)
     }
 
     pub fn cache_directory(&self) -> Evaluated<PathBuf> {
+        if let Some(given) = &self.context.invocation.overrides.cache {
+            return Ok(given.clone());
+        }
         let arguments = self.arguments(Of::MergedUnit, &|name| name == "download_dir")?;
         let chosen = arguments.text("download_dir")?.filter(|chosen| !chosen.is_empty());
-        Ok(clean(self.directory.join(chosen.unwrap_or(CACHE_DIRECTORY))))
+        Ok(clean(self.place().join(chosen.unwrap_or(CACHE_DIRECTORY))))
     }
 }
 
@@ -101,6 +107,7 @@ impl Source {
                 .components()
                 .filter(|part| part.as_os_str() != ".")
                 .collect(),
+            is_given: false,
             span,
             identity,
         })

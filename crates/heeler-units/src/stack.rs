@@ -12,12 +12,12 @@ use crate::record::EVERYTHING;
 use crate::sections::Of;
 
 use crate::{
-    CONFIG_FILE, Context, Evaluated, Filter, Filters, Inert, Kind, Location, Record, STACK_FILE,
-    Source, Unit, config_in, find_stacks, find_units, schema,
+    CONFIG_FILE, Context, Doubts, Evaluated, Filter, Filters, Inert, Kind, Location, Record,
+    STACK_FILE, Source, Unit, config_in, find_stacks, find_units, schema,
 };
 
 pub const VALUES_FILE: &str = "terragrunt.values.hcl";
-pub(crate) const GENERATED_DIRECTORY: &str = ".terragrunt-stack";
+pub const GENERATED_DIRECTORY: &str = ".terragrunt-stack";
 const MAX_STACK_DEPTH: usize = 32;
 const MAX_COMPONENTS: usize = 100_000;
 
@@ -25,6 +25,7 @@ const MAX_COMPONENTS: usize = 100_000;
 #[derive(Debug)]
 pub struct Component {
     pub kind: Kind,
+    pub name: String,
     pub source: Source,
     pub destination: PathBuf,
     pub values: Option<Value>,
@@ -43,6 +44,7 @@ impl Component {
         }
         Ok(Self {
             kind,
+            name: record.label.to_string(),
             source: Source::parse(
                 record.required_text("source")?,
                 stack,
@@ -70,7 +72,7 @@ impl Component {
 }
 
 impl Unit<'_> {
-    fn components(&self) -> Evaluated<Vec<Component>> {
+    pub(crate) fn components(&self) -> Evaluated<Vec<Component>> {
         self.validate_as(&schema::STACK_FILE)?;
         self.evaluate_locals()?;
         let mut components = Vec::new();
@@ -195,13 +197,14 @@ pub fn preview_units(
 ) -> Evaluated<Vec<PathBuf>> {
     let filters = Filters::load(context.workspace, root, filters)?;
     let forgiving = Context { host: &Inert { forgives_unset_variables: true }, ..context };
-    let (mut units, warnings) = mount_stacks(context, root, &filters)
+    let (mut units, mut warnings) = mount_stacks(context, root, &filters)
         .or_else(|errors| mount_stacks(forgiving, root, &filters).map_err(|_| errors))?;
-    warn(&warnings.0);
     units.extend(find_units(context.workspace.files(), root)?);
     units.sort();
     units.dedup();
-    filters.check_against(&units)?;
-    units.retain(|unit| filters.selects_unit(unit));
-    Ok(units)
+    let doubts =
+        filters.check_against(&units).and_then(|()| filters.choose_units(forgiving, &mut units));
+    warnings.0.extend(doubts.iter().flat_map(Doubts::all).cloned());
+    warn(&warnings.0);
+    doubts.map(|_| units)
 }

@@ -90,8 +90,8 @@ impl<'a> Unit<'a> {
     /// Reads the unit in `directory` and the files that it includes.
     pub fn load(context: Context<'a>, directory: &Path) -> Evaluated<Self> {
         let path =
-            config_in(context.workspace, directory).unwrap_or_else(|| directory.join(CONFIG_FILE));
-        Self::load_file(context, path, None)
+            context.given_config(directory).or_else(|| config_in(context.workspace, directory));
+        Self::load_file(context, path.unwrap_or_else(|| directory.join(CONFIG_FILE)), None)
     }
 
     pub(crate) fn load_file(
@@ -156,6 +156,18 @@ impl<'a> Unit<'a> {
         &self.directory
     }
 
+    /// The folder that it runs from. That is its file's, unless `--config` names one elsewhere.
+    pub fn place(&self) -> &Path {
+        let invocation = self.context.invocation;
+        let is_given = invocation.overrides.config.as_ref() == Some(&self.own.path);
+        if is_given { &invocation.directory } else { &self.directory }
+    }
+
+    /// The label of each `include` block, with its file.
+    pub fn labelled_includes(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.includes.iter().filter_map(|it| Some((&*it.include.as_ref()?.label, &*it.path)))
+    }
+
     /// The start of the unit's own file, for problems that have no better place.
     pub fn start(&self) -> Span {
         self.own.start()
@@ -193,7 +205,7 @@ impl<'a> Unit<'a> {
             .for_each(|layer| schema.validate(&layer.file.body, layer.start(), &mut errors));
         if self.context.host.goes_past_obstacles() {
             for layer in self.layers() {
-                let refusals = [layer.file.refusals(), &schema::removed(&layer.file.body)].concat();
+                let refusals = layer.file.refusals().to_vec();
                 errors.retain(|error| refusals.iter().all(|refusal| refusal.span != error.span));
                 self.origin.refusals.borrow_mut().absorb(Diagnostics(refusals));
             }

@@ -109,6 +109,13 @@ impl Workspace {
         Diagnostics(found)
     }
 
+    /// A warning of the first use, in any file read so far, of an argument that Terragrunt dropped.
+    pub fn outdated(&self) -> Option<Diagnostic> {
+        let files = self.parsed.lock();
+        let parsed = files.values().filter_map(|parsed| parsed.file.as_ref().ok());
+        parsed.flat_map(|file| schema::outdated(&file.body)).min_by_key(|warning| warning.span)
+    }
+
     /// The root of the repository that holds `directory`, with links resolved as git resolves them.
     pub fn repository_root(&self, directory: &Path) -> Option<Arc<Path>> {
         if let Some(root) = self.repository_roots.lock().get(directory) {

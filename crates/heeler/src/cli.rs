@@ -1,13 +1,12 @@
 //! The top-level arguments.
 
 use std::mem::ManuallyDrop;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anstream::ColorChoice;
 use clap::builder::FalseyValueParser;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use heeler_syntax::Diagnostic;
-use heeler_units::Workspace;
 
 use crate::args::FormatArgs;
 use crate::args::variables::{Invoked, with_old_names};
@@ -15,7 +14,8 @@ use crate::commands::{
     apply, block, check, clean, completions, compliance, config, drift, eval, explain, foundation,
     graph, info, init, kit, manual, net, pipeline, plan, platform, report, run, tenant,
 };
-use crate::context::Context;
+use crate::commands::{fmt, render, terragrunt};
+use crate::context::{Context, working_directory};
 use crate::error::{Exit, Result};
 use crate::ui;
 
@@ -84,6 +84,22 @@ enum Command {
     Compliance(compliance::Command),
     /// Run the engine in this unit, or in all units below this folder
     Run(run::Args),
+    /// Print the outputs of this unit, as `run -- output` does
+    Output(run::VerbArgs),
+    /// List, show, move or remove what this unit's state tracks, as `run -- state` does
+    State(run::VerbArgs),
+    /// Add an existing object to this unit's state, as `run -- import` does
+    Import(run::VerbArgs),
+    /// Have the engine validate this unit's code, as `run -- validate` does
+    Validate(run::VerbArgs),
+    /// Destroy what this unit manages, as `run -- destroy` does
+    Destroy(run::VerbArgs),
+    /// Print this unit's configuration, merged with its includes and evaluated
+    Render(render::Args),
+    /// Format the `.hcl` files below this folder
+    Fmt(fmt::Args),
+    /// Take Terragrunt's command line, as heeler does when it is started under that name
+    Terragrunt(terragrunt::Args),
     /// Show the units below this folder and what they depend on
     Graph(graph::Args),
     /// Print the value of an expression
@@ -115,6 +131,10 @@ fn parse() -> std::result::Result<(Cli, Invoked), clap::Error> {
 }
 
 pub(crate) fn run() -> Exit {
+    if let Some(args) = terragrunt::Args::of_process() {
+        let context = Context::new(false);
+        return conclude(Ok(terragrunt::run(args, &context)), || true, &context);
+    }
     let (cli, invoked) = match parse() {
         Ok(parsed) => parsed,
         Err(error) => {
@@ -133,18 +153,17 @@ pub(crate) fn run() -> Exit {
         ColorChoice::Never.write_global();
     }
     // Freeing each parsed file just before the process ends would only take time.
-    let mut context = ManuallyDrop::new(Context {
-        workspace: Workspace::default(),
-        directory: PathBuf::new(),
-        is_verbose: cli.verbose,
-    });
+    let mut context = ManuallyDrop::new(Context::new(cli.verbose));
     let result = working_directory(cli.working_dir.as_deref()).and_then(|directory| {
         context.directory = directory;
         invoked.check_variables(&context)?;
         dispatch(cli.command, &context)
     });
-    let result = result.and_then(|exit| require_written().map(|()| exit));
-    match result {
+    conclude(result, drives_engine, &context)
+}
+
+fn conclude(result: Result, drives_engine: fn() -> bool, context: &Context) -> Exit {
+    match result.and_then(|exit| require_written().map(|()| exit)) {
         _ if heeler_process::is_interrupted() => Exit::Interrupted,
         Ok(exit) => exit,
         Err(error) => {
@@ -165,6 +184,7 @@ fn drives_engine() -> bool {
     let Ok(matches) = definition().ignore_errors(true).try_get_matches() else { return false };
     match matches.subcommand() {
         Some(("foundation", inner)) => matches!(inner.subcommand_name(), Some("deploy" | "test")),
+        Some(("output" | "state" | "import" | "validate" | "destroy", _)) => true,
         other => matches!(other, Some(("run" | "plan" | "apply" | "drift", _))),
     }
 }
@@ -187,6 +207,14 @@ fn dispatch(command: Command, context: &Context) -> Result {
         Command::Kit(command) => kit::run(command, context),
         Command::Compliance(command) => compliance::run(command, context),
         Command::Run(args) => run::run(args, context),
+        Command::Output(args) => run::run_verb("output", args, context),
+        Command::State(args) => run::run_verb("state", args, context),
+        Command::Import(args) => run::run_verb("import", args, context),
+        Command::Validate(args) => run::run_verb("validate", args, context),
+        Command::Destroy(args) => run::run_verb("destroy", args, context),
+        Command::Render(args) => render::run(args, context),
+        Command::Fmt(args) => fmt::run(&args, context),
+        Command::Terragrunt(args) => Ok(terragrunt::run(args, context)),
         Command::Graph(args) => graph::run(args, context),
         Command::Eval(args) => eval::run(args, context),
         Command::Init(args) => init::run(&args, context),
@@ -195,23 +223,4 @@ fn dispatch(command: Command, context: &Context) -> Result {
         Command::Info(args) => Ok(info::run(&args)),
         Command::Completions(args) => completions::run(&args),
     }
-}
-
-/// Keeps links unresolved, as the shell and Terragrunt do: cache folders are named after this path.
-fn working_directory(chosen: Option<&Path>) -> Result<PathBuf> {
-    let real = std::env::current_dir().map_err(|error| {
-        Diagnostic::unplaced(format!("cannot find the current folder: {error}"))
-    })?;
-    let is_same =
-        |path: &PathBuf| path.is_absolute() && path.canonicalize().is_ok_and(|path| path == real);
-    let current = std::env::var_os("PWD").map(path_clean::clean).filter(is_same).unwrap_or(real);
-    let directory = path_clean::clean(current.join(chosen.unwrap_or(Path::new("."))));
-    if !directory.is_dir() {
-        return Err(Diagnostic::unplaced(format!(
-            "`--working-dir`: there is no folder `{}`",
-            directory.display()
-        ))
-        .into());
-    }
-    Ok(directory)
 }

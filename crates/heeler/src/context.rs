@@ -16,6 +16,11 @@ pub(crate) struct Context {
 }
 
 impl Context {
+    /// Its `directory` is still to be set.
+    pub(crate) fn new(is_verbose: bool) -> Self {
+        Self { workspace: Workspace::default(), directory: PathBuf::new(), is_verbose }
+    }
+
     pub(crate) fn name(&self, path: &Path) -> String {
         relative(path, &self.directory)
     }
@@ -36,4 +41,23 @@ impl Context {
     pub(crate) fn repository(&self) -> Result<Repository<'_>> {
         Ok(Repository::containing(&self.directory, &self.workspace)?)
     }
+}
+
+/// Keeps links unresolved, as the shell and Terragrunt do: cache folders are named after this path.
+pub(crate) fn working_directory(chosen: Option<&Path>) -> Result<PathBuf> {
+    let real = std::env::current_dir().map_err(|error| {
+        Diagnostic::unplaced(format!("cannot find the current folder: {error}"))
+    })?;
+    let is_same =
+        |path: &PathBuf| path.is_absolute() && path.canonicalize().is_ok_and(|path| path == real);
+    let current = std::env::var_os("PWD").map(path_clean::clean).filter(is_same).unwrap_or(real);
+    let directory = path_clean::clean(current.join(chosen.unwrap_or(Path::new("."))));
+    if !directory.is_dir() {
+        return Err(Diagnostic::unplaced(format!(
+            "`--working-dir`: there is no folder `{}`",
+            directory.display()
+        ))
+        .into());
+    }
+    Ok(directory)
 }

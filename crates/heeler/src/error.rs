@@ -12,6 +12,8 @@ pub(crate) enum Exit {
     CouldNotRun,
     /// `-detailed-exitcode` found changes.
     Changes,
+    /// What a child process ended with.
+    Child(u8),
     Interrupted,
 }
 
@@ -21,6 +23,7 @@ impl From<Exit> for ExitCode {
             Exit::Success => 0,
             Exit::Failure => 1,
             Exit::CouldNotRun | Exit::Changes => 2,
+            Exit::Child(code) => code,
             Exit::Interrupted => 130,
         })
     }

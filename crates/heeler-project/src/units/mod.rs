@@ -52,6 +52,7 @@ impl Project<'_> {
             .as_ref()
             .map_or(if is_test { "test" } else { "apply" }, |run| &run.command);
         Invocation {
+            overrides: Default::default(),
             arguments: vec![command.to_owned()],
             original_command: command.to_owned(),
             features: self.request.features.clone(),

@@ -39,11 +39,13 @@ impl ChangedFilters {
     }
 
     pub(super) fn newly_take(&self, unit: &Path) -> bool {
-        let takes =
-            |filters: &Filters| filters.selects_unit(unit) && !is_in_excluded_stack(unit, filters);
+        let takes = |filters: &Filters, in_doubt| {
+            filters.selects_on_sight(unit, Kind::Unit).unwrap_or(in_doubt)
+                && !is_in_excluded_stack(unit, filters)
+        };
         self.file.parent().is_some_and(|folder| unit.starts_with(folder))
-            && !self.before.as_ref().is_some_and(takes)
-            && self.now.as_ref().is_none_or(takes)
+            && !self.before.as_ref().is_some_and(|filters| takes(filters, false))
+            && self.now.as_ref().is_none_or(|filters| takes(filters, true))
     }
 }
 

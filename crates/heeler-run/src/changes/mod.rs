@@ -59,6 +59,7 @@ pub fn changes_since(
         original_command: "plan".to_owned(),
         features: features.clone(),
         directory: directory.to_owned(),
+        ..Invocation::default()
     };
     let repository = Disk.repository_of(root).ok_or_else(|| {
         Failure::new(

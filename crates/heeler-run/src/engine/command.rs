@@ -132,6 +132,19 @@ impl EngineCommand {
         Self::parse(words)?.in_environment(&Environment::new())
     }
 
+    /// `words` with each flag before the first operand, where the engine looks for it.
+    pub fn flags_first(words: &[String]) -> Outcome<Vec<String>> {
+        let (mut command, mut operands) = (Self::parse(words)?, Vec::new());
+        while command.rest.first().is_some_and(|(_, word)| word != "--") {
+            let rest: Vec<String> = command.rest.drain(..).map(|(_, word)| word).collect();
+            operands.push((Origin::Typed, rest[0].clone()));
+            command = command.with(Origin::Typed, &rest[1..])?;
+        }
+        let at = usize::from(!command.rest.is_empty());
+        command.rest.splice(at..at, operands);
+        Ok(command.typed_words())
+    }
+
     /// A command without flags.
     pub fn named(name: &str) -> Self {
         Self { head: name.split(' ').map(str::to_owned).collect(), ..Self::default() }
@@ -280,7 +293,7 @@ impl EngineCommand {
         matches!(self.name(), "apply" | "destroy") && !self.flags.iter().any(is_help)
     }
 
-    pub(crate) fn plan_file(&self) -> Option<&str> {
+    pub fn plan_file(&self) -> Option<&str> {
         self.operand().filter(|_| self.applies())
     }
 

@@ -161,7 +161,13 @@ mod tests {
             ),
         ] {
             let error = Box::new(Diagnostic::unplaced("failed"));
-            let failure = Failure::Exited { error, stdout: String::new(), stderr, is_shown: false };
+            let failure = Failure::Exited {
+                error,
+                stdout: String::new(),
+                stderr,
+                is_shown: false,
+                code: None,
+            };
             assert_eq!(cause(&failure), expected);
         }
     }

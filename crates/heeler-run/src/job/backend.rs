@@ -43,6 +43,7 @@ impl Job<'_> {
         let Some(home) = self.title.record.current() else { return Ok(false) };
         let place = Place::new(home.backend.as_ref(), &self.workdir.path);
         Ok(home.slot == self.slot
+            && home.config == self.given_config()
             && home.workdir == self.workdir.path
             && home.copied.is_none()
             && home.backend == SavedBackend::read(&self.data_directory())?
@@ -113,7 +114,7 @@ impl Job<'_> {
         order: Order,
     ) -> Outcome {
         let mut home = Home::new(self.slot.clone(), self.workdir.path.clone(), backend);
-        home.settings = self.backend_settings()?;
+        (home.settings, home.config) = (self.backend_settings()?, self.given_config());
         home.note_workspace()?;
         let (to, overwrites) = (home.place(), order == Order::Migrate && init.is_on("force-copy"));
         let fate = match self.title.record.current().map(Home::place) {

@@ -1,9 +1,9 @@
 //! Questions about one unit, whose answers may need its state or its dependencies'.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use heeler_syntax::ast::Expr;
-use heeler_units::{Evaluated, Unit};
+use heeler_units::{Evaluated, Rendering, Unit};
 use heeler_value::Value;
 
 use super::RunHost;
@@ -16,6 +16,24 @@ impl Session<'_> {
     /// Evaluates `expr` in `unit`, running what that takes.
     pub fn evaluate(&self, unit: &Path, expr: &Expr) -> Evaluated<Value> {
         Unit::load(self.context(&RunHost::new(self, unit)), unit)?.evaluate(expr)
+    }
+
+    /// The unit's whole configuration, running what that takes.
+    pub fn render(&self, directory: &Path) -> Evaluated<Rendering> {
+        let host = RunHost::new(self, directory);
+        let unit = Unit::load(self.context(&host), directory)?;
+        let rendering = unit.rendering();
+        self.warn_of(unit.take_warnings());
+        rendering
+    }
+
+    /// Where the unit's cache is, where the engine runs, and which engine that is.
+    pub fn locate(&self, directory: &Path) -> Outcome<(PathBuf, PathBuf, String)> {
+        let host = RunHost::new(self, directory);
+        let config = Unit::load(self.context(&host), directory)?.config()?;
+        let workdir = config.source.working_directory(&config.cache_directory, directory);
+        let engine = self.engine(config.engine.as_ref())?.name().to_string();
+        Ok((config.cache_directory, workdir, self.options.engine.clone().unwrap_or(engine)))
     }
 
     /// The unit's outputs as an object, which is empty before its first deploy.

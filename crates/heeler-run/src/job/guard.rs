@@ -77,6 +77,7 @@ impl Session<'_> {
         {
             match self.rests_on(dependant, target.as_deref(), &all.workspace) {
                 _ if is_interrupted() => return Err(Failure::Interrupted),
+                _ if all.deployed_otherwise.contains(dependant) => lines.push(line.clone()),
                 Ok(false) => {}
                 Err(failure) if target.is_some() => {
                     lines

@@ -104,8 +104,14 @@ impl Job<'_> {
             finished.require_success(&format!("the hook `{}`", hook.name), !self.is_quiet)
         }) {
             Ok(_) => Ok(()),
-            Err(Failure::Exited { error, stdout, stderr, is_shown }) => {
-                Err(Failure::Exited { error: Box::new(placed(*error)), stdout, stderr, is_shown })
+            Err(Failure::Exited { error, stdout, stderr, is_shown, code }) => {
+                Err(Failure::Exited {
+                    error: Box::new(placed(*error)),
+                    stdout,
+                    stderr,
+                    is_shown,
+                    code,
+                })
             }
             Err(Failure::Problem(mut problems)) => Err(placed(problems.0.swap_remove(0)).into()),
             Err(interrupted) => Err(interrupted),
@@ -130,7 +136,11 @@ impl Job<'_> {
                 return Err(failure);
             };
             match &rule.remedy {
-                Remedy::Retry { attempts, .. } if number >= *attempts => return Err(failure),
+                Remedy::Retry { attempts, .. }
+                    if number >= *attempts || self.session.options.skips_retries =>
+                {
+                    return Err(failure);
+                }
                 Remedy::Retry { attempts, pause } => {
                     self.session.console.note(&format!(
                         "{}: retry `{}` matched attempt {number} of {attempts}",

@@ -31,9 +31,25 @@ const SHARED_FLAGS: &[&str] = &[
 
 impl Job<'_> {
     pub(super) fn ensure_init(&mut self) -> Outcome {
-        let is_current =
-            self.workdir.ledger.initialized == Some(self.fingerprint()?) && self.is_at_home()?;
-        if is_current { Ok(()) } else { self.init(None).map(drop) }
+        if self.is_initialized()? { Ok(()) } else { self.init(None).map(drop) }
+    }
+
+    fn is_initialized(&self) -> Outcome<bool> {
+        Ok(self.workdir.ledger.initialized == Some(self.fingerprint()?) && self.is_at_home()?)
+    }
+
+    /// Without its `init`, heeler cannot tell where the state is. Only `validate` does not ask.
+    pub(super) fn init_if_allowed(&mut self) -> Outcome {
+        if !self.session.options.skips_init {
+            return self.ensure_init();
+        }
+        if self.own_command.name() == "validate" || self.is_initialized()? {
+            return Ok(());
+        }
+        Err(Failure::new(
+            format!("`{}` needs `init`, which `--no-auto-init` rules out", self.name()),
+            "run `init` first, or leave that flag out",
+        ))
     }
 
     /// The `init` that heeler runs by itself.

@@ -7,6 +7,7 @@ mod apply;
 mod arguments;
 mod aws;
 mod backend;
+mod configs;
 mod deployed;
 mod destroy;
 mod drift;
@@ -16,12 +17,15 @@ mod guard;
 mod hooks;
 mod host;
 mod init;
+mod inputs;
 mod migrate;
 mod moving;
 mod outputs;
 mod own_state;
 mod plan;
+mod plan_files;
 mod prepare;
+mod program;
 mod retiring;
 mod stored;
 mod testing;
@@ -114,7 +118,10 @@ pub(crate) fn run(session: &Session<'_>, report: &mut Report) -> Outcome {
     if let Some(block) = backplane {
         job.inject(&block)?;
     }
-    let result = job.execute(report);
+    let result = match &options.program {
+        Some(program) => job.run_program(program),
+        None => job.execute(report),
+    };
     session.forget_state(&directory);
     let kept = job.keep_state_beside_unit();
     result.and(kept)?;
@@ -191,11 +198,12 @@ impl<'a> Job<'a> {
             "init" => job.init(Some(&options.command)),
             "version" | "fmt" => job.command(&job.merged(&options.command)?),
             _ => {
-                job.ensure_init()?;
-                let command = job.merged(&options.command)?;
+                job.init_if_allowed()?;
+                let command = job.merged(&job.with_plan_file(&options.command)?)?;
                 job.require_own_state(&command)?;
                 job.warn_of_remote_run(&command)?;
-                job.command(&command)
+                let finished = job.command(&command)?;
+                job.export_plan(&command).map(|()| finished)
             }
         });
         let stdout = match &finished {

@@ -69,8 +69,7 @@ impl<'a> Job<'a> {
         config: Config,
         arrival: Option<Journal>,
     ) -> Outcome<Self> {
-        let mut job =
-            Self { arrival, ..Self::start(session, unit.directory(), config, None, true)? };
+        let mut job = Self { arrival, ..Self::start(session, unit.place(), config, None, true)? };
         job.prepare()?;
         // Inputs would pull in the outputs of every unit further up, so they wait until needed.
         if job.setup.needs_variables_early(&job.env_vars("init"))

@@ -329,12 +329,16 @@ impl Job<'_> {
     }
 
     pub(super) fn read_plan(&self, file: &Path) -> Outcome<Document> {
+        Document::parse(&self.plan_as_json(file)?)
+    }
+
+    pub(super) fn plan_as_json(&self, file: &Path) -> Outcome<String> {
         let flags = words(["show", "-json", "-no-color"]);
         let arguments = [flags, self.state_variables()?, words([&file.to_string_lossy()])].concat();
         let environment = self.state_environment()?;
         let process = self.process(&self.engine.path, &arguments, &environment, false);
         let finished = Process { stdout: Stream::Data, ..process }.run(&mut |_, _| {})?;
-        Document::parse(&finished.require_success(&self.title("show"), false)?.stdout)
+        Ok(finished.require_success(&self.title("show"), false)?.stdout)
     }
 }
 

@@ -42,13 +42,19 @@ impl Job<'_> {
     pub(super) fn fill_workdir(&mut self) -> Outcome {
         self.slot = slot_of(self.unit(), &self.config);
         self.title = self.session.owners.establish(self.unit(), &self.slot, self.order()?)?;
+        let is_apart = self.is_apart_from_other_config()?;
         self.copy_code()?;
         let declared =
             if let Storage::Local(layout) = self.storage()? { Some(layout) } else { None };
-        let module = &self.package.join(&self.config.source.subdirectory);
+        let module = &match self.config.source.is_given {
+            // A state there is that of whoever works on the module.
+            true => self.unit().to_owned(),
+            false => self.package.join(&self.config.source.subdirectory),
+        };
+        let keeps_to_cache = is_apart || self.session.options.overrides.cache.is_some();
         let Self { session, workdir, slot, title, .. } = self;
         let (console, base) = (session.console, &session.options.directory);
-        Recovery { console, base, workdir, slot, declared, module }.run(title)
+        Recovery { console, base, workdir, slot, declared, module, keeps_to_cache }.run(title)
     }
 
     /// Where the engine keeps providers, modules and its note of the backend.

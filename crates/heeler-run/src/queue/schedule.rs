@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::mpsc::channel;
 use std::thread;
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use heeler_eval::STACK_BYTES;
 use heeler_process::is_interrupted;
@@ -149,6 +149,7 @@ fn run_unit(node: usize, unit: PathBuf, console: &dyn Console, work: Work<'_>) -
     console.started(&unit);
     let start = Instant::now();
     let mut report = Report::new(unit, Status::Succeeded);
+    report.started = Some(SystemTime::now());
     // A bug in one unit's thread must not leave the scheduler waiting, or other engines unwatched.
     let outcome =
         std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| work(node, &mut report)));

@@ -75,6 +75,9 @@ pub(crate) struct Home {
     /// Whether the unit has gone on elsewhere, and left this state where it is.
     pub is_left: bool,
     pub copied: Option<Copied>,
+    /// The file that `--config` named, as seen from the unit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub config: Option<String>,
 }
 
 /// A move that has begun to write.
@@ -153,6 +156,7 @@ impl Home {
             emptied,
             is_left,
             copied,
+            config: None,
         }
     }
 

@@ -27,6 +27,8 @@ pub(crate) struct Recovery<'a> {
     pub declared: Option<Layout>,
     /// The source's own folder, whose state counts only if the unit has never had another.
     pub module: &'a Path,
+    /// Whether state in another cache stays there. A flag may name a cache that outlasts no run.
+    pub keeps_to_cache: bool,
 }
 
 impl Recovery<'_> {
@@ -35,7 +37,8 @@ impl Recovery<'_> {
         let Workdir { unit, path: current, cache, .. } = self.workdir;
         // Two `download_dir`s, or two links to one folder, may be two deployments.
         let goes_on = record.current().is_some_and(|home| {
-            let is_near = [cache, &unit.join(CACHE_DIRECTORY)].contains(&&home.slot.cache);
+            let is_near = home.slot.cache == *cache
+                || (home.slot.cache == unit.join(CACHE_DIRECTORY) && !self.keeps_to_cache);
             is_near && !home.is_for_alias_of(unit)
         });
         let previous = record.current().filter(|_| goes_on).cloned();
@@ -44,6 +47,7 @@ impl Recovery<'_> {
             earlier.extend(working_directories(&store)?);
         }
         earlier.retain(|directory| directory != current);
+        earlier.retain(|directory| directory.starts_with(cache) || !self.keeps_to_cache);
         let is_near = |home: &Home| previous.as_ref().is_some_and(|it| it.workdir == home.workdir);
         let near = record.homes.iter().filter(|home| is_near(home));
         let mut layouts = vec![Layout::implicit()];

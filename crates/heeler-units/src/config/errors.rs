@@ -16,13 +16,18 @@ pub struct Patterns(Vec<(bool, Arc<Regex>)>);
 
 impl Patterns {
     pub(super) fn new(record: &Record, name: &str) -> Evaluated<Self> {
+        Self::of(&record.texts(name)?, record, name)
+    }
+
+    /// An error is placed at the argument `name`.
+    pub(super) fn of(texts: &[String], record: &Record, name: &str) -> Evaluated<Self> {
         let compile = |text: &String| {
             let pattern = text.strip_prefix('!').unwrap_or(text);
             let regex = compile_pattern(pattern)
                 .map_err(|error| record.error_at(name, error.to_string()))?;
             Ok((pattern.len() == text.len(), regex))
         };
-        record.texts(name)?.iter().map(compile).collect::<Evaluated<_>>().map(Self)
+        texts.iter().map(compile).collect::<Evaluated<_>>().map(Self)
     }
 
     pub fn matches(&self, text: &str) -> bool {
@@ -69,7 +74,7 @@ fn rule(record: &Record, patterns: &str, remedy: Remedy) -> Evaluated<ErrorRule>
     Ok(ErrorRule { name: record.label.to_string(), patterns, remedy })
 }
 
-fn at_least(record: &Record, name: &str, least: usize) -> Evaluated<usize> {
+pub(super) fn at_least(record: &Record, name: &str, least: usize) -> Evaluated<usize> {
     let number =
         record.known(name)?.and_then(Value::as_number).and_then(|number| number.to_usize());
     let invalid =

@@ -2,6 +2,7 @@
 
 mod errors;
 mod generate;
+mod outdated;
 mod remote_state;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use crate::sections::Of;
 use crate::{Evaluated, Record, Source, Unit, schema};
 
 /// The release of Terragrunt whose behaviour heeler matches.
-const TERRAGRUNT_VERSION: &str = "1.0.6";
+pub const TERRAGRUNT_VERSION: &str = "1.0.6";
 
 /// Everything but the inputs, which reading a unit's outputs seldom needs.
 #[derive(Debug)]
@@ -97,8 +98,16 @@ impl Exclusion {
 }
 
 impl Unit<'_> {
+    pub fn exclude_block(&self) -> Evaluated<Option<Record>> {
+        self.single(&schema::EXCLUDE, EVERYTHING)
+    }
+
     pub fn exclusion(&self) -> Evaluated<Option<Exclusion>> {
-        let Some(record) = self.single(&schema::EXCLUDE, EVERYTHING)? else { return Ok(None) };
+        if self.is_skipped()? {
+            let actions = vec!["all".to_owned()];
+            return Ok(Some(Exclusion { actions, covers_dependencies: false, no_run: Some(true) }));
+        }
+        let Some(record) = self.exclude_block()? else { return Ok(None) };
         let exclusion = Exclusion {
             actions: record.texts("actions")?,
             covers_dependencies: record.is_on("exclude_dependencies")?,
@@ -154,7 +163,10 @@ impl Unit<'_> {
             error_hooks: hooks("error_hook")?,
             generate,
             remote_state,
-            error_rules: errors::rules(&self.single_or_empty(&schema::ERRORS, EVERYTHING)?)?,
+            error_rules: errors::rules(&self.single_or_empty(&schema::ERRORS, EVERYTHING)?)?
+                .into_iter()
+                .chain(self.outdated_retry()?)
+                .collect(),
             engine: arguments
                 .text("terraform_binary")?
                 .filter(|name| !name.is_empty())

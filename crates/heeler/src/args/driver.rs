@@ -48,7 +48,7 @@ pub(crate) struct EngineSettings {
     backend_bootstrap: bool,
 }
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 #[command(next_help_heading = "Rolling out")]
 pub(crate) struct RolloutArgs {
     /// Take this many tenants first, and the others only if all of those succeed
@@ -61,6 +61,10 @@ pub(crate) struct RolloutArgs {
 }
 
 impl RolloutArgs {
+    pub(crate) fn is_given(&self) -> bool {
+        self.canary.is_some() || self.max_failures.is_some()
+    }
+
     /// Only a tenant for which `has_work` holds makes a canary.
     pub(crate) fn arrange(
         &self,
@@ -117,13 +121,29 @@ impl EngineArgs {
         Ok(Options { runs_dependants_of_failures: self.queue_ignore_errors, ..options })
     }
 
+    pub(crate) fn manner(&self) -> Manner {
+        let non_interactive = self.settings.non_interactive;
+        Manner { non_interactive, format: self.format, is_as_terragrunt: false }
+    }
+}
+
+/// How a run deals with the person or the script that has started it.
+pub(crate) struct Manner {
+    pub non_interactive: bool,
+    pub format: Format,
+    /// Whether answers may come from a pipe, and standard output is the engine's alone.
+    pub is_as_terragrunt: bool,
+}
+
+impl Manner {
     pub(crate) fn console<'c>(&self, options: &Options, context: &'c Context) -> RunConsole<'c> {
         let mut console = RunConsole::new(context);
         console.reserves_stdout = self.format == Format::Json;
         console.is_machine_readable =
             ["json", "raw"].iter().any(|flag| options.command.is_on(flag))
-                || options.command.name() == "state";
-        console.may_ask = !self.settings.non_interactive;
+                || options.command.name() == "state"
+                || self.is_as_terragrunt;
+        console.may_ask = !self.non_interactive;
         console
     }
 
@@ -138,7 +158,7 @@ impl EngineArgs {
     ) -> Result<Vec<Report>> {
         let (asks, is_alone) =
             (session.options.command.needs_approval(), queue.units().count() <= 1);
-        if asks && !self.settings.can_ask() {
+        if asks && !self.is_as_terragrunt && (self.non_interactive || !ui::can_ask()) {
             let message = format!(
                 "`{}` shows each plan and asks, but there is nobody to ask",
                 session.options.command.name()
@@ -146,7 +166,7 @@ impl EngineArgs {
             return Err(Error::new(message, "pass `--auto-approve`, or run it in a terminal"));
         }
         session.options.is_interactive =
-            asks || (is_alone && !self.settings.non_interactive && (is_bare || ui::can_ask()));
+            asks || (is_alone && !self.non_interactive && (is_bare || ui::can_ask()));
         let layout = match (is_bare, asks || is_alone || session.options.parallelism == Some(1)) {
             (true, _) => Layout::Bare,
             (_, true) => Layout::Sequential,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use heeler_run::{Changed, Partition, Session, Shard, Variables, Wave, changes_since};
+use heeler_run::{Changed, Partition, Session, Shard, Wave, changes_since};
 use heeler_syntax::Diagnostic;
-use heeler_units::Filter;
+use heeler_terragrunt::Variables;
+use heeler_units::{Filter, assignments};
 
 use crate::context::Context;
 use crate::error::Result;
@@ -114,7 +115,7 @@ pub(crate) struct FilterArgs {
     #[arg(long, value_name = "GLOB", env = "TG_QUEUE_EXCLUDE_DIR", value_parser = |text: &str| each(text, Filter::excluding_path))]
     queue_exclude_dir: Vec<Several>,
 
-    /// Take units by `./path`, `name=` or `type=`; `!` leaves them out
+    /// Take units by `./path`, name, attribute, graph or git range; `!` leaves them out
     #[arg(long, value_name = "QUERY", env = "TG_FILTER", value_parser = |text: &str| each(text, Filter::parse))]
     filter: Vec<Several>,
 }
@@ -124,19 +125,8 @@ type Parsed<T> = std::result::Result<T, String>;
 #[derive(Clone)]
 struct Several(Vec<Filter>);
 
-/// Splits at commas, but not at those in a glob's `{a,b}`.
 fn each(text: &str, parse: fn(&str) -> Parsed<Filter>) -> Parsed<Several> {
-    let mut open_braces = 0;
-    let parts = text.split(|character| {
-        open_braces += i32::from(character == '{') - i32::from(character == '}');
-        character == ',' && open_braces == 0
-    });
-    parts
-        .map(str::trim)
-        .filter(|part| !part.is_empty())
-        .map(parse)
-        .collect::<Parsed<_>>()
-        .map(Several)
+    Filter::each(text, parse).map(Several)
 }
 
 impl FilterArgs {
@@ -164,19 +154,6 @@ pub(crate) struct FeatureArgs {
     /// Override the default of a `feature` block
     #[arg(long, value_name = "NAME=VALUE", env = "TG_FEATURE", value_parser = assignments)]
     feature: Vec<BTreeMap<String, String>>,
-}
-
-/// `a=1,b=2`. A part without `=` goes on with the value before it.
-fn assignments(text: &str) -> Parsed<BTreeMap<String, String>> {
-    let mut pairs: Vec<(String, String)> = Vec::new();
-    for part in text.split(',').filter(|_| !text.is_empty()) {
-        match (part.split_once('='), pairs.last_mut()) {
-            (Some((name, value)), _) => pairs.push((name.trim().to_owned(), value.to_owned())),
-            (None, Some((_, value))) => value.extend([",", part]),
-            (None, None) => return Err("expected NAME=VALUE".to_owned()),
-        }
-    }
-    Ok(pairs.into_iter().collect())
 }
 
 impl FeatureArgs {

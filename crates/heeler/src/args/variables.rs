@@ -1,8 +1,8 @@
 //! Which of Terragrunt's environment variables the flags of a command read.
 
 use clap::{Arg, ArgAction, ArgMatches, Command};
-use heeler_run::Decides::{self, Code, Engine, Order, Units};
-use heeler_run::{Obeyed, Variables};
+use heeler_terragrunt::Decides::{self, Code, Engine, Order, Units};
+use heeler_terragrunt::{Obeyed, Variables};
 use heeler_units::config_in;
 
 use crate::context::Context;
@@ -56,9 +56,10 @@ impl Invoked {
             "run" | "plan" | "apply" | "drift" | "foundation deploy" | "foundation test" => {
                 &[Units, Order, Code, Engine]
             }
+            "output" | "state" | "import" | "validate" | "destroy" => &[Units, Order, Code, Engine],
             "foundation docs" if self.reads_state => &[Units, Code, Engine],
             "graph" | "clean" => &[Units, Code],
-            "tenant move" => &[Code, Engine],
+            "tenant move" | "render" => &[Code, Engine],
             "tenant remove" if self.reads_state => &[Code, Engine],
             "eval" if config_in(&context.workspace, &context.directory).is_some() => {
                 &[Code, Engine]

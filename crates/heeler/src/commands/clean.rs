@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use heeler_run::{Cleaning, clean};
-use heeler_syntax::Diagnostic;
+use heeler_syntax::{Diagnostic, Diagnostics};
 use serde_json::json;
 
 use crate::context::Context;
@@ -25,26 +25,11 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result {
     let (mut removed, mut kept) = (Vec::new(), Vec::new());
     for (cache, cleaning) in clean(&context.directory, args.dry_run)? {
         let name = context.name(&cache);
-        let holds = |what: &str, files: Vec<PathBuf>, help: &str| {
-            let files: Vec<String> = files.iter().map(|file| context.name(file)).collect();
-            let message = format!("`{name}` holds {what}, so it is kept\n{}", files.join("\n"));
-            Diagnostic::unplaced(message).with_help(help).into()
-        };
-        let problems = match cleaning {
-            Cleaning::Removed => {
-                removed.push(name);
-                continue;
-            }
-            Cleaning::Failed(failure) => failure.diagnostics(),
-            Cleaning::HoldsCode(files) => holds(
-                "generated code",
-                files,
-                "move that code into the unit's folder, or delete it",
-            ),
-            Cleaning::HoldsState(files) => {
-                holds("state", files, "give the unit a backend and run it once, or destroy it")
-            }
-        };
+        if matches!(cleaning, Cleaning::Removed) {
+            removed.push(name);
+            continue;
+        }
+        let problems = reason_to_keep(&name, cleaning, context);
         context.report(&problems.0);
         kept.push(json!({ "path": name, "reason": problems.summary() }));
     }
@@ -57,4 +42,22 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result {
         Format::Text => removed.iter().for_each(|name| ui::to_stdout(format!("{verb} {name}"))),
     }
     Ok(if kept.is_empty() { Exit::Success } else { Exit::Failure })
+}
+
+pub(crate) fn reason_to_keep(name: &str, cleaning: Cleaning, context: &Context) -> Diagnostics {
+    let holds = |what: &str, files: Vec<PathBuf>, help: &str| {
+        let files: Vec<String> = files.iter().map(|file| context.name(file)).collect();
+        let message = format!("`{name}` holds {what}, so it is kept\n{}", files.join("\n"));
+        Diagnostic::unplaced(message).with_help(help).into()
+    };
+    match cleaning {
+        Cleaning::Removed => Diagnostics::default(),
+        Cleaning::Failed(failure) => failure.diagnostics(),
+        Cleaning::HoldsCode(files) => {
+            holds("generated code", files, "move that code into the unit's folder, or delete it")
+        }
+        Cleaning::HoldsState(files) => {
+            holds("state", files, "give the unit a backend and run it once, or destroy it")
+        }
+    }
 }

@@ -53,10 +53,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
         host: &Inert::default(),
         invocation: &invocation,
     };
-    let mut units =
-        preview_units(evaluation, &context.directory, args.filters.into_filters(), |warnings| {
-            context.report(warnings)
-        })?;
+    let mut filters = args.filters.into_filters();
+    heeler_run::resolve_ranges(&mut filters, &context.directory)?;
+    let mut units = preview_units(evaluation, &context.directory, filters, |warnings| {
+        context.report(warnings)
+    })?;
     args.named.keep(&mut units, context)?;
     let changed = args.changes.find(&context.directory, &invocation.features, context)?;
     if let Some(changed) = &changed {

@@ -26,6 +26,7 @@ mod scaffold;
 mod site;
 mod sources;
 mod state;
+mod terragrunt;
 mod variables;
 
 #[test]

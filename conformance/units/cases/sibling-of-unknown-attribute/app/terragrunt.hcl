@@ -1,4 +1,4 @@
 terraform {
   source = "../modules/echo"
 }
-skip = true
+skipped = true

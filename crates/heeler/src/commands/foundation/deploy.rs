@@ -45,7 +45,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
         args.scope.resolve(args.bootstrap, args.engine.settings.can_ask(), context)?;
     let mut options = args.engine.options(args.arguments, args.auto_approve, context)?;
     options.is_forced = args.force;
-    let console = args.engine.console(&options, context);
+    let console = args.engine.manner().console(&options, context);
     let mut session = Session::new(&context.workspace, &console, options);
     let targets = foundation.deploy_targets(&scope, &session.units_of(&foundation, &scope)?)?;
     let mut queue = session.queue_targets(&foundation, &targets)?;
@@ -54,5 +54,5 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
     if !args.no_check {
         pass_gate(&session.gate(&queue)?, context)?;
     }
-    Ok(exit_for(&args.engine.drive(&mut session, &queue, &console, false, context)?))
+    Ok(exit_for(&args.engine.manner().drive(&mut session, &queue, &console, false, context)?))
 }

@@ -39,7 +39,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
     let (foundation, scope) = args.scope.resolve(false, args.engine.settings.can_ask(), context)?;
     let mut options = args.engine.options(args.arguments, false, context)?;
     options.testing = Some(Testing { verifies_backend: args.verify_backend });
-    let console = args.engine.console(&options, context);
+    let console = args.engine.manner().console(&options, context);
     let mut session = Session::new(&context.workspace, &console, options);
     let units = session.units_of(&foundation, &scope)?;
     let mut targets = foundation.test_targets(&scope, &units)?;
@@ -51,7 +51,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
         warn_of_deleted(&changed, None, context)?;
     }
     let queue = session.queue_targets(&foundation, &targets)?;
-    let reports = args.engine.drive(&mut session, &queue, &console, false, context)?;
+    let reports = args.engine.manner().drive(&mut session, &queue, &console, false, context)?;
     if let Some(path) = args.junit {
         ui::write_junit(&context.directory.join(path), &reports, context)?;
     }

@@ -18,6 +18,8 @@ pub(crate) struct Args {
 enum Form {
     Man,
     Markdown,
+    /// What becomes of each of Terragrunt's commands, flags and variables
+    Terragrunt,
 }
 
 pub(crate) fn run(args: &Args, root: clap::Command) -> Result {
@@ -25,6 +27,7 @@ pub(crate) fn run(args: &Args, root: clap::Command) -> Result {
     root.build();
     let text = match args.form {
         Form::Man => man::page(&root).map_err(|error| Diagnostic::unplaced(error.to_string()))?,
+        Form::Terragrunt => heeler_terragrunt::reference(),
         Form::Markdown => markdown::reference(&root),
     };
     ui::data_to_stdout(text);
