@@ -49,7 +49,7 @@ fn unit(label: &str, upstream: Option<&str>) -> String {
 
 /// `live/app` depends on `live/db`, that on `live/net`, and the branch changes what `live/app` reads.
 fn repository() -> Sandbox {
-    let app = "feature \"size\" { default = \"small\" }\nlocals { env = read_terragrunt_config(\"../env.hcl\") }\n";
+    let app = "feature \"size\" { default = \"small\" }\nlocals { env = read_terragrunt_config(\"../env.hcl\").locals }\n";
     let mut sandbox = Sandbox::with(&[
         (".gitignore", ".terragrunt-*/\nstates/\n"),
         ("root.hcl", ROOT),
@@ -60,7 +60,7 @@ fn repository() -> Sandbox {
         ("live/db/terragrunt.hcl", &unit("\"db\"", Some("../net"))),
         (
             "live/app/terragrunt.hcl",
-            &(unit("\"${local.env.locals.stage}-${feature.size.value}\"", Some("../db")) + app),
+            &(unit("\"${local.env.stage}-${feature.size.value}\"", Some("../db")) + app),
         ),
         ("live/other.tfvars", "upstream = \"a file\"\n"),
         ("catalog/thing/terragrunt.hcl", &unit("values.label", None)),
