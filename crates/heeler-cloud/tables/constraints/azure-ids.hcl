@@ -63,7 +63,9 @@ constraint "scope-is-no-resource-id" {
   arguments = "azurerm_(role_assignment\\.scope|role_definition\\.(scope|assignable_scopes)|management_lock\\.scope|monitor_diagnostic_setting\\.target_resource_id)"
   rule      = "wrong-kind-of-id"
   refused = (
-    matches(sketch(value), "(?i)^(https://|[0-9a-f-]{36}$)|^/subscription/|^/subscriptions/[^/]+/resourceGroup/|^/providers/Microsoft.Subscription/aliases/")
+    matches(sketch(value), "(?i)^(https://|[0-9a-f-]{36}$)|^/subscription/|^/subscriptions/[^/]+/resourceGroup/")
+    # An alias has roles of its own, so a path to one that is written out is meant.
+    || (attribute_of(value) == "azurerm_subscription.id" && matches(sketch(value), "^/providers/Microsoft.Subscription/aliases/"))
     || matches(attribute_of(value), "^azurerm_key_vault_(secret|key|certificate).(versionless_)?id$")
   )
   message = "this takes a Resource Manager id, such as `/subscriptions/ID/resourceGroups/NAME`, and gets ${show(value)}"

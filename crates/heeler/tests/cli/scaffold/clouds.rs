@@ -217,6 +217,8 @@ fn the_same_commands_give_valid_units_on_azure() {
     holds(&sandbox, "terragrunt.hcl", &format!("connectivity_target_subscription_id = \"{GUID}\""));
     let wired = "target_subscription_id = dependency.tenant.outputs.subscription.subscription_id";
     holds(&sandbox, "connectivity/terragrunt.hcl", wired);
+    let reach = "net reach module.second.azurerm_virtual_network.spoke 10.0.0.4 --port tcp/443";
+    sandbox.heeler(".", reach).succeeds().says("tcp/443: allow");
     let alias = "alias_readers = var.subscription_alias_readers";
     holds(&sandbox, "main.tf", alias);
     validates(&sandbox, "11 units: 11 succeeded");
@@ -253,7 +255,7 @@ fn two_azure_tenants_can_have_every_block() {
         "azure",
         &[
             &format!(
-                "subscription --set subscription_name=TENANT --set billing_scope_id=/providers/Microsoft.Billing/billingAccounts/1/enrollmentAccounts/2 --set admins.leads={GUID} {TAGS}"
+                "subscription --set subscription_name=TENANT --set alias_readers.plan={GUID} --set billing_scope_id=/providers/Microsoft.Billing/billingAccounts/1/enrollmentAccounts/2 --set admins.leads={GUID} {TAGS}"
             ),
             &format!("budget-alert {BUDGET}"),
             "ci-identity --set subjects=repo:acme/TENANT:environment:production --set roles.deploy=Contributor",

@@ -85,25 +85,22 @@ resource "azurerm_resource_group_template_deployment" "import" {
   resource_group_name = var.resource_group_name
   deployment_mode     = "Incremental"
 
-  template_content = jsonencode({
-    "$schema"      = "https://schema.management.azure.com/schemas/2019-04-01/deploymentTemplate.json#"
-    contentVersion = "1.0.0.0"
+  # Its types are in capitals, as Azure reads them back.
+  template_content = file("${path.module}/deployment.json")
 
-    resources = [{
-      type       = "Microsoft.Resources/deploymentScripts"
-      apiVersion = "2023-08-01"
-      kind       = "AzureCLI"
-      name       = local.script_names[each.key]
-      location   = var.location
-      identity   = { type = "UserAssigned", userAssignedIdentities = { (local.identity_id) = {} } }
+  parameters_content = jsonencode({
+    name       = { value = local.script_names[each.key] }
+    location   = { value = var.location }
+    identityId = { value = local.identity_id }
 
-      properties = {
+    properties = {
+      value = {
         azCliVersion      = var.azure_cli_version
         timeout           = "PT30M"
         retentionInterval = "P1D"
         cleanupPreference = var.cleanup
 
-        # Hashed, as Azure would evaluate a text in square brackets.
+        # Hashed, as the token may be empty or any text.
         forceUpdateTag = sha256(var.run_token)
 
         # A checkout with Windows line endings would break bash.
@@ -114,7 +111,7 @@ resource "azurerm_resource_group_template_deployment" "import" {
           { name = name, value = value }
         ]
       }
-    }]
+    }
   })
 
   # Longer than the script's own limit, so that Azure's error arrives and the resource is not orphaned.

@@ -71,7 +71,7 @@ resource "azurerm_role_assignment" "this" {
 resource "azurerm_role_assignment" "alias" {
   for_each = local.alias_grants
 
-  scope                = azurerm_subscription.this.id
+  scope                = "/providers/Microsoft.Subscription/aliases/${azurerm_subscription.this.alias}"
   role_definition_name = each.value.role
   principal_id         = lower(each.value.principal_id)
 }

@@ -118,7 +118,7 @@ run "an_identity_in_another_subscription_is_the_one_granted_and_used" {
 
   assert {
     condition = output.identity_id == var.existing_identity.id && alltrue([
-      for deployment in azurerm_resource_group_template_deployment.import : keys(jsondecode(deployment.template_content).resources[0].identity.userAssignedIdentities) == [var.existing_identity.id]
+      for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.parameters_content).identityId.value == var.existing_identity.id
     ])
     error_message = "The given identity should run every script."
   }
@@ -135,7 +135,7 @@ run "an_identity_in_another_subscription_is_the_one_granted_and_used" {
 
   assert {
     condition = alltrue([
-      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.template_content).resources[0].properties] :
+      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.parameters_content).properties.value] :
       script.forceUpdateTag == sha256("again") && script.cleanupPreference == "Always" && length(setsubtract(
         ["OVERWRITE=true", "ATTEMPTS=5", "RETRY_SECONDS=20"],
         [for variable in script.environmentVariables : "${variable.name}=${variable.value}"],
@@ -209,11 +209,11 @@ run "scripts_come_after_a_new_identity_its_role_and_both_waits" {
 
   assert {
     condition = alltrue([
-      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.template_content).resources[0]] :
-      [script.properties.timeout, script.properties.retentionInterval, script.properties.cleanupPreference] == ["PT30M", "P1D", "OnSuccess"]
-      && script.type == "Microsoft.Resources/deploymentScripts"
-      && keys(script.identity.userAssignedIdentities) == [azurerm_user_assigned_identity.this[0].id]
-      && script.properties.scriptContent == replace(file("import-image.sh"), "\r", "")
+      for script in [for deployment in azurerm_resource_group_template_deployment.import : jsondecode(deployment.parameters_content)] :
+      [script.properties.value.timeout, script.properties.value.retentionInterval, script.properties.value.cleanupPreference] == ["PT30M", "P1D", "OnSuccess"]
+      && keys(script) == keys(jsondecode(file("deployment.json")).parameters)
+      && script.identityId.value == azurerm_user_assigned_identity.this[0].id
+      && script.properties.value.scriptContent == replace(file("import-image.sh"), "\r", "")
     ])
     error_message = "Each script should be the shared one, run as the new identity."
   }
@@ -224,7 +224,7 @@ run "scripts_come_after_a_new_identity_its_role_and_both_waits" {
   }
 
   assert {
-    condition = { for variable in jsondecode(azurerm_resource_group_template_deployment.import["b/app:1"].template_content).resources[0].properties.environmentVariables : variable.name => variable.value } == {
+    condition = { for variable in jsondecode(azurerm_resource_group_template_deployment.import["b/app:1"].parameters_content).properties.value.environmentVariables : variable.name => variable.value } == {
       REGISTRY_SUBSCRIPTION_ID = "22222222-2222-2222-2222-222222222222"
       REGISTRY_RESOURCE_GROUP  = "images"
       REGISTRY_NAME            = "Shop01"

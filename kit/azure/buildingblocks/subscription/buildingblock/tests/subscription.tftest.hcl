@@ -2,10 +2,6 @@ mock_provider "azurerm" {
   mock_data "azurerm_client_config" {
     defaults = { subscription_id = "11111111-1111-1111-1111-111111111111" }
   }
-
-  mock_resource "azurerm_subscription" {
-    defaults = { id = "/providers/Microsoft.Subscription/aliases/shop" }
-  }
 }
 
 variables {
@@ -117,8 +113,8 @@ run "other_identities_get_a_role_on_the_alias" {
 
   assert {
     condition = [for grant in azurerm_role_assignment.alias : "${grant.role_definition_name} ${grant.principal_id} ${grant.scope}"] == [
-      "Contributor dddddddd-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/shop",
-      "Reader eeeeeeee-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/shop",
+      "Contributor dddddddd-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/${azurerm_subscription.this.alias}",
+      "Reader eeeeeeee-0000-0000-0000-000000000001 /providers/Microsoft.Subscription/aliases/${azurerm_subscription.this.alias}",
     ]
     error_message = "A deployer should manage the alias, and a planner only read it."
   }
