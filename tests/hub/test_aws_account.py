@@ -33,7 +33,11 @@ def call(moto: Moto, service: str, action: str, **request: Any) -> dict[str, Any
 
 @pytest.fixture
 def organization(moto: Moto) -> dict[str, Any]:
-    """The inputs that lead into a new organization. The backplane does not apply on moto."""
+    return new_organization(moto)
+
+
+def new_organization(moto: Moto) -> dict[str, Any]:
+    """The inputs that lead into it. The backplane cannot make permission sets on moto."""
     call(moto, "organizations", "CreateOrganization", FeatureSet="ALL")
     root = call(moto, "organizations", "ListRoots")["Roots"][0]["Id"]
     unit = call(moto, "organizations", "CreateOrganizationalUnit", ParentId=root, Name="Tenants")
@@ -91,6 +95,11 @@ def test_an_account_applies_settles_and_is_destroyed(
     refusal = block.tofu("plan", "-input=false", check=False)
     assert refusal.returncode == 1
     assert "Give a value to these tags: cost-center, environment." in refusal.stderr
+
+    block.set_variables(inputs | {"parent_id": "ou-none-00000000"})
+    refusal = block.tofu("apply", "-input=false", "-auto-approve", check=False)
+    assert "ParentNotFoundException" in refusal.stderr
+    assert len(call(moto, "organizations", "ListAccounts")["Accounts"]) == 1
 
     block.apply(inputs)
     outputs = block.outputs()

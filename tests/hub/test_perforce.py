@@ -167,6 +167,8 @@ def test_the_examples_apply_settle_and_destroy(sandbox: Sandbox, moto: Moto) -> 
     check_web_administration(deployed.module("auth"), secrets, sandbox)
     check_own_balancer(deployed.module("auth").module("service"))
     check_swarm(deployed.module("swarm"), "https://review.p4.example.com", secrets)
+    check_swarms_data_lasts(shared.module("swarm"), shared.module("swarm_files"))
+    check_swarms_data_lasts(deployed.module("swarm"), deployed.module("swarm"))
 
     assert [gap for change in root.changes() for gap in unexplained(change)] == []
     check_a_new_image_keeps_the_volumes(root)
@@ -272,7 +274,7 @@ def check_routing(shared: Deployed) -> None:
 
 def check_security_groups(shared: Deployed) -> None:
     names = {shared.one("aws_security_group", name)["id"]: name for name in ("alb", "nlb")}
-    for name in ("auth", "core", "swarm"):
+    for name in ("auth", "core", "swarm", "swarm_files"):
         names[shared.module(name).one("aws_security_group")["id"]] = name
 
     def rules(direction: str) -> set[tuple[str, str, str]]:
@@ -296,6 +298,7 @@ def check_security_groups(shared: Deployed) -> None:
         ("swarm", "alb", "tcp 80-80"),
         ("core", "nlb", "tcp 1666-1666"),
         ("core", "swarm", "tcp 1666-1666"),
+        ("swarm_files", "swarm", "tcp 2049-2049"),
     }
     assert rules("egress") == {
         ("nlb", "alb", "tcp 443-443"),
@@ -395,6 +398,14 @@ def check_swarm(service: Deployed, url: str, secrets: dict[str, str]) -> None:
         "SWARM_USER": secrets["swarm-name"],
         "SWARM_PASSWD": secrets["swarm-password"],
     }
+
+
+def check_swarms_data_lasts(service: Deployed, files: Deployed) -> None:
+    (volume,) = service.one("aws_ecs_task_definition")["volume"]
+    (mount,) = volume["efs_volume_configuration"]
+    assert mount["file_system_id"] == files.one("aws_efs_file_system")["id"]
+    waits_for = service.dependencies("aws_ecs_service", "this")
+    assert any(address.endswith(".aws_efs_mount_target.this") for address in waits_for)
 
 
 def check_a_new_image_keeps_the_volumes(root: Module) -> None:

@@ -2,6 +2,7 @@
 
 import http.client
 import json
+import re
 from contextlib import closing
 from typing import Any
 from urllib.parse import urlsplit
@@ -43,6 +44,7 @@ ACCOUNT_OF_BACKPLANE = {
     "consul-cluster": WORKLOAD_ACCOUNT,
     "ecs-service": WORKLOAD_ACCOUNT,
     "helix-core": WORKLOAD_ACCOUNT,
+    "vpc": WORKLOAD_ACCOUNT,
 }
 
 
@@ -98,6 +100,7 @@ def test_aws_moves_into_its_store_and_deploys_its_backplanes(sandbox: Sandbox, m
         assert {automation, TEAM} <= set(trust["Principal"]["AWS"])
         assert PLANNER not in trust["Principal"]["AWS"]
         assert PLANNER in roles["plan"]["assume_role_policy"]
+        assert not re.search(r":(secret:|parameter/)\*", json.dumps(state))
         assert role["arn"] in state["outputs"]["config_tf"]["value"]
 
         assert "passed, 0 failed." in run(f"buildingblocks/{block}/test", "test")

@@ -5,13 +5,25 @@ use std::net::{TcpListener, TcpStream};
 use std::process::{ChildStdin, Command, Stdio};
 use std::sync::Mutex;
 
-use crate::sandbox::{Sandbox, wait_until};
+use crate::sandbox::{Ran, Sandbox, wait_until};
 
 /// Ends the server with the last holder of its input, however the tests end.
 const WATCHED: &str = "moto_server -H 127.0.0.1 -p $0 & read -r _; kill $!";
 
 /// moto reads the service from the signature, and checks none.
 const SIGNATURE: &str = "AWS4-HMAC-SHA256 Credential=test/20250101/us-east-1/s3/aws4_request";
+
+/// The organization that a platform starts from. It prints the flags that lead into it.
+pub(crate) const ORGANIZATION: &str = "
+from boto3 import client as aws
+aws('organizations').create_organization()
+sso = aws('sso-admin')
+instance = sso.list_instances()['Instances'][0]['InstanceArn']
+for role in ['admin', 'user', 'reader']:
+    made = sso.create_permission_set(InstanceArn=instance, Name=role)['PermissionSet']
+    print(f'--set existing_permission_sets.{role}={made[\"PermissionSetArn\"]}', end=' ')
+print('\\n--set parent_id=' + aws('organizations').list_roots()['Roots'][0]['Id'])
+";
 
 /// Each with its address.
 static IDLE: Mutex<Vec<(String, ChildStdin)>> = Mutex::new(Vec::new());
@@ -59,6 +71,12 @@ pub(crate) fn with_bucket() -> (Sandbox, Moto) {
     let (sandbox, moto) = with_moto();
     moto.request("PUT /state", "");
     (sandbox, moto)
+}
+
+/// What a script prints, which may use boto3.
+pub(crate) fn python(sandbox: &Sandbox, script: &str) -> String {
+    let output = sandbox.command("python3", ".").args(["-c", script]).output().unwrap();
+    Ran::from(output).succeeds().stdout.trim().to_owned()
 }
 
 impl Moto {

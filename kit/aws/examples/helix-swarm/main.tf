@@ -7,7 +7,7 @@ locals {
       P4D_PORT   = var.p4port
       SWARM_HOST = local.url
 
-      # Each task makes a new token, which the extension in Helix Core has to learn.
+      # An empty volume gets a new token, which the extension in Helix Core has to learn.
       SWARM_FORCE_EXT = "y"
     },
     local.creates_redis ? {} : { SWARM_REDIS = var.existing_redis.host, SWARM_REDIS_PORT = tostring(var.existing_redis.port) },
@@ -36,7 +36,8 @@ module "service" {
   environment    = local.environment
   secrets        = local.secrets
   redis          = local.redis
-  volumes        = { data = "/opt/perforce/swarm/data" }
+
+  lasting_volumes = { data = { path = "/opt/perforce/swarm/data", file_system_id = module.swarm_files.file_system_id } }
 
   # Swarm does not scale out, not even for the length of a deployment.
   desired_count     = 1
@@ -50,4 +51,14 @@ module "service" {
 
   debug = var.debug
   tags  = var.tags
+}
+
+module "swarm_files" {
+  source = "../../buildingblocks/ecs-service/buildingblock/modules/file-system"
+
+  name                    = var.name
+  vpc_id                  = var.vpc_id
+  subnet_ids              = var.subnet_ids
+  allowed_security_groups = { swarm = module.service.security_group_id }
+  tags                    = var.tags
 }

@@ -81,8 +81,9 @@ module "swarm" {
   image          = var.images.swarm
   container_port = 80
   health_check   = { path = "/login", grace_seconds = var.startup_grace_seconds }
-  volumes        = { data = "/opt/perforce/swarm/data" }
   redis          = local.creates_redis ? { host_variable = "SWARM_REDIS", port_variable = "SWARM_REDIS_PORT" } : null
+
+  lasting_volumes = { data = { path = "/opt/perforce/swarm/data", file_system_id = module.swarm_files.file_system_id } }
 
   # Swarm does not scale out, not even for the length of a deployment.
   desired_count     = 1
@@ -93,7 +94,7 @@ module "swarm" {
       P4D_PORT   = module.core.p4port
       SWARM_HOST = local.urls.swarm
 
-      # Each task makes a new token, which the extension in Helix Core has to learn.
+      # An empty volume gets a new token, which the extension in Helix Core has to learn.
       SWARM_FORCE_EXT = "y"
 
       # Helix Core may still be on its first boot.
@@ -114,4 +115,14 @@ module "swarm" {
 
   debug = var.debug
   tags  = var.tags
+}
+
+module "swarm_files" {
+  source = "../../buildingblocks/ecs-service/buildingblock/modules/file-system"
+
+  name                    = "${var.name}-swarm"
+  vpc_id                  = var.vpc_id
+  subnet_ids              = var.subnet_ids
+  allowed_security_groups = { swarm = module.swarm.security_group_id }
+  tags                    = var.tags
 }

@@ -1,5 +1,6 @@
 //! What the first release left on disk still works. `scripts/record_release.py` recorded it.
 
+mod aws;
 mod tenants;
 
 use std::fs::{self, File};

@@ -1,8 +1,8 @@
 //! The cloud platforms, by heeler's commands alone: AWS against moto, the others under `validate`.
 
 use super::DEPLOY;
-use crate::moto::with_moto;
-use crate::sandbox::{Ran, Sandbox};
+use crate::moto::{ORGANIZATION, python, with_moto};
+use crate::sandbox::Sandbox;
 
 const GUID: &str = "11111111-2222-3333-4444-555555555555";
 const TAGS: &str = "--set tags.owner=shop --set tags.cost-center=1 --set tags.environment=dev";
@@ -84,64 +84,21 @@ fn an_empty_folder_becomes_a_tenant_on_aws() {
     sandbox.heeler(SHOP, "run -- validate").succeeds();
 }
 
-/// The organization that a platform starts from. It prints the flags that lead into it.
-const ORGANIZATION: &str = "
-from boto3 import client as aws
-aws('organizations').create_organization()
-sso = aws('sso-admin')
-instance = sso.list_instances()['Instances'][0]['InstanceArn']
-for role in ['admin', 'user', 'reader']:
-    made = sso.create_permission_set(InstanceArn=instance, Name=role)['PermissionSet']
-    print(f'--set existing_permission_sets.{role}={made[\"PermissionSetArn\"]}', end=' ')
-print('\\n--set parent_id=' + aws('organizations').list_roots()['Roots'][0]['Id'])
-";
-
-/// Each account of the organization, with its services.
+/// Each account of the organization, with its services and the roles that a stack set made.
 const SERVICES: &str = "
 from boto3 import client as aws
 for account in aws('organizations').list_accounts()['Accounts']:
     role = f'arn:aws:iam::{account[\"Id\"]}:role/OrganizationAccountAccessRole'
     keys = aws('sts').assume_role(RoleArn=role, RoleSessionName='test')['Credentials']
-    ecs = aws('ecs', aws_access_key_id=keys['AccessKeyId'], aws_secret_access_key=keys['SecretAccessKey'])
+    ecs, iam = (aws(name, aws_access_key_id=keys['AccessKeyId'], aws_secret_access_key=keys['SecretAccessKey']) for name in ['ecs', 'iam'])
+    roles = [own['RoleName'] for own in iam.list_roles()['Roles'] if own['RoleName'].endswith('-plan') and account['Name'] != 'master']
     services = [ecs.list_services(cluster=own)['serviceArns'] for own in ecs.list_clusters()['clusterArns']]
-    print(account['Name'], [arn.split('/')[-1] for arn in sum(services, [])])
+    print(account['Name'], [arn.split('/')[-1] for arn in sum(services, [])], roles)
 ";
-
-/// A team's own hub, with a network for the service to run in.
-const NETWORK: [(&str, &str); 3] = [
-    (
-        "buildingblock/README.md",
-        "---\nplacement: inside\nfromTenant:\n  role_arn: access_role_arn\n---\n",
-    ),
-    (
-        "buildingblock/main.tf",
-        r#"
-resource "aws_vpc" "this" { cidr_block = "10.1.0.0/24" }
-resource "aws_subnet" "this" {
-  vpc_id     = aws_vpc.this.id
-  cidr_block = "10.1.0.0/25"
-}
-output "vpc_id" { value = aws_vpc.this.id }
-output "subnet_ids" { value = [aws_subnet.this.id] }
-"#,
-    ),
-    (
-        "template/inside/providers.tf",
-        "variable \"role_arn\" { type = string }\nprovider \"aws\" {\nassume_role { role_arn = var.role_arn }\n}\n",
-    ),
-];
-
-fn python(sandbox: &Sandbox, script: &str) -> String {
-    let output = sandbox.command("python3", ".").args(["-c", script]).output().unwrap();
-    Ran::from(output).succeeds().stdout.trim().to_owned()
-}
 
 #[test]
 fn one_deploy_makes_an_account_and_a_service_in_that_account() {
-    let (sandbox, _moto) = with_moto();
-    for (path, text) in NETWORK {
-        sandbox.write(&format!("../hub/kit/aws/buildingblocks/network/{path}"), text);
-    }
+    let (sandbox, moto) = with_moto();
     let flags = python(&sandbox, ORGANIZATION);
     let (permission_sets, parent) = flags.split_once('\n').unwrap();
     start(&sandbox, "--type aws --account-id 123456789012 --region us-east-1");
@@ -149,16 +106,18 @@ fn one_deploy_makes_an_account_and_a_service_in_that_account() {
         // moto cannot apply permission sets.
         &format!("block enable aws/account {permission_sets}"),
         &format!("tenant add shop aws/account --set account_name=Shop --set email=shop@example.com {parent} --set admins.leads={GUID} {TAGS}"),
-        "tenant add shop aws/network --hub ../hub",
+        "tenant add shop aws/vpc --set address_space=auto --pool 10.1.0.0/16 --prefix 22",
         "tenant add shop aws/ecs-service --set name=web --set image=nginx --set container_port=80",
         "foundation deploy --bootstrap --auto-approve",
     ]);
-    sandbox.heeler(".", DEPLOY).succeeds().says("5 units: 5 succeeded");
-    assert_eq!(python(&sandbox, SERVICES), "master []\nShop ['web']");
-    sandbox
-        .heeler(".", "check --select block-outside-tenant,tenant-need-unmet")
-        .succeeds()
-        .says("no findings");
+    sandbox.heeler(".", DEPLOY).succeeds().says("6 units: 6 succeeded");
+    assert_eq!(python(&sandbox, SERVICES), "master [] []\nShop ['web'] ['prod-cloud-account-plan']");
+    has_no_finding(&sandbox);
+    let reach = format!("net reach {SHOP}/vpc//aws_subnet.private[0] {SHOP}/ecs-service//aws_security_group.service --port tcp/80");
+    sandbox.heeler(".", &reach).succeeds().says("tcp/80: deny");
+
+    // A pipeline's roles cannot read this.
+    moto.request("DELETE /prod-cloud-tfstate-123456789012/bootstrap.tfstate", "");
     // Not the backplanes, as moto forgets a setting of the stack set.
     sandbox.heeler(".", "plan prod --tenant shop --detailed-exitcode").succeeds().says("3 unchanged");
     sandbox.terragrunt(SHOP, "run --all --non-interactive -- plan -detailed-exitcode").succeeds();
@@ -168,6 +127,7 @@ fn one_deploy_makes_an_account_and_a_service_in_that_account() {
 fn an_aws_account_feeds_its_budget() {
     let sandbox = Sandbox::new();
     start(&sandbox, "--type aws --account-id 012345678901 --region eu-west-1");
+    sandbox.refuses(&format!("tenant add shop aws/budget-alert {BUDGET}"), "add `aws/account` first");
     sandbox.all(&[
         &format!("tenant add shop aws/account --set account_name=Shop --set email=shop@example.com --set parent_id=r-abcd --set admins.leads={GUID} {TAGS}"),
         &format!("tenant add shop aws/budget-alert {BUDGET} --set region=us-east-1"),

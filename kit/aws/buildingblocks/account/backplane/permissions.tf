@@ -12,7 +12,7 @@ locals {
   enter_member_accounts = {
     Sid      = "EnterMemberAccounts"
     Effect   = "Allow"
-    Action   = ["sts:AssumeRole"]
+    Action   = ["sts:AssumeRole"] # Other blocks use it.
     Resource = ["arn:${local.partition}:iam::*:role/${var.access_role_name}"]
     Condition = merge(
       {
@@ -31,11 +31,11 @@ locals {
         "organizations:CreateAccount",
         "organizations:DescribeAccount",
         "organizations:DescribeCreateAccountStatus",
-        "organizations:DescribeOrganization",
-        "organizations:ListAccounts",
+        "organizations:DescribeOrganization", # AWS lists this among the rights to make an account.
+        "organizations:ListAccounts",         # Lets a deployer find an account to import.
         "organizations:ListOrganizationalUnitsForParent",
         "organizations:ListParents",
-        "organizations:ListRoots",
+        "organizations:ListRoots", # Lets a deployer find a parent_id.
         "organizations:ListTagsForResource",
         "organizations:TagResource",
         "organizations:UntagResource",
@@ -55,13 +55,13 @@ locals {
     {
       Sid      = "RenameMemberAccounts"
       Effect   = "Allow"
-      Action   = ["account:PutAccountName"]
+      Action   = ["account:PutAccountName"] # For a new account_name.
       Resource = ["arn:${local.partition}:account::${local.account_id}:account/o-*/*"]
     },
     {
       Sid       = "LinkOrganizations"
       Effect    = "Allow"
-      Action    = ["iam:CreateServiceLinkedRole"]
+      Action    = ["iam:CreateServiceLinkedRole"] # AWS checks this when an account is made.
       Resource  = ["*"]
       Condition = { StringEquals = { "iam:AWSServiceName" = "organizations.amazonaws.com" } }
     },
@@ -84,7 +84,7 @@ locals {
         "cloudformation:DeleteStackInstances",
         "cloudformation:DescribeStackInstance",
         "cloudformation:DescribeStackSetOperation",
-        "cloudformation:ListStackSetOperationResults",
+        "cloudformation:ListStackSetOperationResults", # Tells why an operation failed.
       ]
       Resource = [
         "${local.cloudformation}:${local.account_id}:stackset/${local.stack_set_name}:*",
@@ -109,9 +109,12 @@ locals {
   ]
 
   close_accounts = {
-    Sid      = "CloseAccounts"
-    Effect   = "Allow"
-    Action   = ["organizations:CloseAccount", "organizations:RemoveAccountFromOrganization"]
+    Sid    = "CloseAccounts"
+    Effect = "Allow"
+    Action = [
+      "organizations:CloseAccount", # With close_on_deletion.
+      "organizations:RemoveAccountFromOrganization",
+    ]
     Resource = ["*"]
   }
 

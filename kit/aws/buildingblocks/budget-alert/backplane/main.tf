@@ -37,18 +37,3 @@ resource "aws_iam_role_policy" "deploy" {
   role   = aws_iam_role.deploy[0].name
   policy = jsonencode({ Version = "2012-10-17", Statement = local.statements })
 }
-
-locals {
-  statements = [{
-    Sid    = "ManageBudgets"
-    Effect = "Allow"
-    Action = [
-      "budgets:ListTagsForResource",
-      "budgets:ModifyBudget",
-      "budgets:TagResource",
-      "budgets:UntagResource",
-      "budgets:ViewBudget",
-    ]
-    Resource = ["arn:${local.partition}:budgets::${local.account_id}:budget/*"]
-  }]
-}

@@ -11,7 +11,7 @@ locals {
     "ec2:AuthorizeSecurityGroupIngress",
     "ec2:CreateTags",
     "ec2:DeleteTags",
-    "ec2:ModifySecurityGroupRules",
+    "ec2:ModifySecurityGroupRules", # For a rule's new port or peer.
     "ec2:RevokeSecurityGroupEgress",
     "ec2:RevokeSecurityGroupIngress",
   ]
@@ -25,10 +25,17 @@ locals {
         "ec2:CreateLaunchTemplate",
         "ec2:CreateSecurityGroup",
         "ec2:Describe*",
-        "ec2:RunInstances",
+        "ec2:RunInstances", # Auto Scaling checks that its caller may run the template.
       ]
       Resource  = ["*"]
       Condition = { StringEquals = { "aws:RequestedRegion" = local.region } }
+    },
+    {
+      # The block names no snapshot, and a disk made from one would show its data.
+      Sid      = "SpareSnapshots"
+      Effect   = "Deny"
+      Action   = ["ec2:RunInstances"]
+      Resource = ["arn:${local.partition}:ec2:*::snapshot/*"]
     },
     {
       Sid       = "TagWhileCreating"
@@ -44,7 +51,7 @@ locals {
         "ec2:CreateLaunchTemplateVersion",
         "ec2:DeleteLaunchTemplate",
         "ec2:DeleteSecurityGroup",
-        "ec2:ModifyLaunchTemplate",
+        "ec2:ModifyLaunchTemplate", # Sets a template's default version.
       ])
       Resource  = ["${local.ec2}:launch-template/*", "${local.ec2}:security-group/*"]
       Condition = { StringEquals = { "aws:ResourceTag/building-block" = "consul-cluster" } }
@@ -64,7 +71,7 @@ locals {
         "autoscaling:CreateOrUpdateTags",
         "autoscaling:DeleteAutoScalingGroup",
         "autoscaling:DeleteTags",
-        "autoscaling:SetInstanceProtection",
+        "autoscaling:SetInstanceProtection", # Lets a destroy end servers that were protected by hand.
         "autoscaling:UpdateAutoScalingGroup",
       ]
       Resource = ["arn:${local.partition}:autoscaling:${local.region}:${local.account_id}:autoScalingGroup:*:autoScalingGroupName/${local.owned_names}"]
@@ -72,7 +79,7 @@ locals {
     {
       Sid       = "LinkAutoScaling"
       Effect    = "Allow"
-      Action    = ["iam:CreateServiceLinkedRole"]
+      Action    = ["iam:CreateServiceLinkedRole"] # AWS makes it with an account's first group.
       Resource  = ["${local.iam}:role/aws-service-role/autoscaling.amazonaws.com/*"]
       Condition = { StringEquals = { "iam:AWSServiceName" = "autoscaling.amazonaws.com" } }
     },
@@ -80,11 +87,11 @@ locals {
       Sid    = "GrantWithinTheBoundary"
       Effect = "Allow"
       Action = [
-        "iam:AttachRolePolicy",
+        "iam:AttachRolePolicy", # For a tenant's own policy on the block's roles.
         "iam:CreateRole",
         "iam:DeleteRolePolicy",
-        "iam:DetachRolePolicy",
-        "iam:PutRolePermissionsBoundary",
+        "iam:DetachRolePolicy",           # The same.
+        "iam:PutRolePermissionsBoundary", # Puts back a boundary that was removed by hand.
         "iam:PutRolePolicy",
       ]
       Resource  = local.server_roles

@@ -12,7 +12,7 @@ locals {
     "ec2:AuthorizeSecurityGroupIngress",
     "ec2:CreateTags",
     "ec2:DeleteTags",
-    "ec2:ModifySecurityGroupRules",
+    "ec2:ModifySecurityGroupRules", # For a rule's new port or peer.
     "ec2:RevokeSecurityGroupEgress",
     "ec2:RevokeSecurityGroupIngress",
   ]
@@ -22,16 +22,16 @@ locals {
       Sid    = "DescribeAndCreate"
       Effect = "Allow"
       Action = [
-        "acm:DescribeCertificate",
+        "acm:DescribeCertificate", # AWS checks a listener's certificate.
         "ec2:CreateSecurityGroup",
         "ec2:Describe*",
-        "ec2:GetSecurityGroupsForVpc",
+        "ec2:GetSecurityGroupsForVpc", # AWS checks a new balancer's groups.
         "ecs:CreateCluster",
         "ecs:CreateService",
         "ecs:Describe*",
         "ecs:ListTagsForResource",
         "ecs:RegisterTaskDefinition",
-        "elasticache:Describe*",
+        "elasticache:Describe*", # For Redis.
         "elasticloadbalancing:CreateLoadBalancer",
         "elasticloadbalancing:CreateTargetGroup",
         "elasticloadbalancing:Describe*",
@@ -70,21 +70,21 @@ locals {
         "ecs:DeleteService",
         "ecs:TagResource",
         "ecs:UntagResource",
-        "ecs:UpdateCluster",
+        "ecs:UpdateCluster", # Undoes a change by hand.
         "ecs:UpdateService",
         "elasticloadbalancing:AddTags",
         "elasticloadbalancing:CreateListener",
         "elasticloadbalancing:DeleteListener",
         "elasticloadbalancing:DeleteLoadBalancer",
         "elasticloadbalancing:DeleteTargetGroup",
-        "elasticloadbalancing:ModifyListener",
-        "elasticloadbalancing:ModifyListenerAttributes",
+        "elasticloadbalancing:ModifyListener",           # For a new certificate or target group.
+        "elasticloadbalancing:ModifyListenerAttributes", # Undoes a change by hand.
         "elasticloadbalancing:ModifyLoadBalancerAttributes",
         "elasticloadbalancing:ModifyTargetGroup",
         "elasticloadbalancing:ModifyTargetGroupAttributes",
         "elasticloadbalancing:RemoveTags",
-        "elasticloadbalancing:SetSecurityGroups",
-        "elasticloadbalancing:SetSubnets",
+        "elasticloadbalancing:SetSecurityGroups", # Undoes a change by hand.
+        "elasticloadbalancing:SetSubnets",        # For new subnets.
       ])
       Resource  = ["*"]
       Condition = local.is_owned
@@ -100,15 +100,15 @@ locals {
       Sid    = "ManageRedis"
       Effect = "Allow"
       Action = [
-        "elasticache:AddTagsToResource",
-        "elasticache:CreateCacheCluster",
-        "elasticache:CreateCacheSubnetGroup",
-        "elasticache:DeleteCacheCluster",
-        "elasticache:DeleteCacheSubnetGroup",
-        "elasticache:ListTagsForResource",
-        "elasticache:ModifyCacheCluster",
-        "elasticache:ModifyCacheSubnetGroup",
-        "elasticache:RemoveTagsFromResource",
+        "elasticache:AddTagsToResource",      # For Redis.
+        "elasticache:CreateCacheCluster",     # For Redis.
+        "elasticache:CreateCacheSubnetGroup", # For Redis.
+        "elasticache:DeleteCacheCluster",     # For Redis.
+        "elasticache:DeleteCacheSubnetGroup", # For Redis.
+        "elasticache:ListTagsForResource",    # For Redis.
+        "elasticache:ModifyCacheCluster",     # For Redis.
+        "elasticache:ModifyCacheSubnetGroup", # For Redis.
+        "elasticache:RemoveTagsFromResource", # For Redis.
       ]
       Resource = [
         "arn:${local.partition}:elasticache:${local.here}:cluster:${local.owned_names}",
@@ -124,7 +124,7 @@ locals {
         "logs:DeleteLogGroup",
         "logs:ListTagsForResource",
         "logs:PutRetentionPolicy",
-        "logs:TagLogGroup",
+        "logs:TagLogGroup", # The older name of TagResource.
         "logs:TagResource",
         "logs:UntagResource",
       ]
@@ -137,29 +137,29 @@ locals {
         "s3:CreateBucket",
         "s3:DeleteBucket",
         "s3:DeleteBucketPolicy",
-        "s3:DeleteObject",
-        "s3:DeleteObjectVersion",
+        "s3:DeleteObject",        # Empties the bucket, under debug.
+        "s3:DeleteObjectVersion", # The same.
         "s3:GetAccelerateConfiguration",
         "s3:GetBucket*",
         "s3:GetEncryptionConfiguration",
         "s3:GetLifecycleConfiguration",
         "s3:GetReplicationConfiguration",
         "s3:ListBucket",
-        "s3:ListBucketVersions",
+        "s3:ListBucketVersions", # Empties the bucket, under debug.
         "s3:ListTagsForResource",
         "s3:PutBucketPolicy",
         "s3:PutBucketPublicAccessBlock",
-        "s3:PutBucketTagging",
+        "s3:PutBucketTagging", # The provider's fallback for TagResource.
         "s3:PutLifecycleConfiguration",
         "s3:TagResource",
-        "s3:UntagResource",
+        "s3:UntagResource", # For a tag that is removed.
       ]
       Resource = ["arn:${local.partition}:s3:::${local.owned_names}"]
     },
     {
       Sid       = "LinkServices"
       Effect    = "Allow"
-      Action    = ["iam:CreateServiceLinkedRole"]
+      Action    = ["iam:CreateServiceLinkedRole"] # AWS makes them with an account's first use of each service.
       Resource  = ["${local.iam}:role/aws-service-role/*"]
       Condition = { StringEquals = { "iam:AWSServiceName" = ["ecs.amazonaws.com", "elasticache.amazonaws.com", "elasticloadbalancing.amazonaws.com"] } }
     },
@@ -167,11 +167,11 @@ locals {
       Sid    = "GrantWithinTheBoundary"
       Effect = "Allow"
       Action = [
-        "iam:AttachRolePolicy",
+        "iam:AttachRolePolicy", # For a tenant's own policy on the block's roles.
         "iam:CreateRole",
         "iam:DeleteRolePolicy",
-        "iam:DetachRolePolicy",
-        "iam:PutRolePermissionsBoundary",
+        "iam:DetachRolePolicy",           # The same.
+        "iam:PutRolePermissionsBoundary", # Puts back a boundary that was removed by hand.
         "iam:PutRolePolicy",
       ]
       Resource  = local.owned_roles

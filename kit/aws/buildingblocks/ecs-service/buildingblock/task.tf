@@ -4,8 +4,10 @@ locals {
     (var.redis.port_variable) = tostring(local.redis_port)
   } : {}
 
+  mount_paths = merge(var.volumes, { for name, volume in var.lasting_volumes : name => volume.path })
+
   container_defaults = {
-    mountPoints = [for name, path in var.volumes : { sourceVolume = name, containerPath = path, readOnly = false }]
+    mountPoints = [for name, path in local.mount_paths : { sourceVolume = name, containerPath = path, readOnly = false }]
 
     logConfiguration = {
       logDriver = "awslogs"
@@ -59,6 +61,27 @@ resource "aws_ecs_task_definition" "this" {
 
     content {
       name = volume.key
+    }
+  }
+
+  dynamic "volume" {
+    for_each = var.lasting_volumes
+
+    content {
+      name = volume.key
+
+      efs_volume_configuration {
+        file_system_id     = volume.value.file_system_id
+        transit_encryption = "ENABLED"
+
+        dynamic "authorization_config" {
+          for_each = volume.value.access_point_id[*]
+
+          content {
+            access_point_id = authorization_config.value
+          }
+        }
+      }
     }
   }
 }

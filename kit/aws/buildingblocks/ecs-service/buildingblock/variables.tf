@@ -176,6 +176,30 @@ variable "volumes" {
   }
 }
 
+variable "lasting_volumes" {
+  type = map(object({
+    path            = string
+    file_system_id  = string
+    access_point_id = optional(string)
+  }))
+  description = "EFS file systems that all containers mount, by name. They outlive the tasks. Each must admit the service's security group."
+  default     = {}
+  nullable    = false
+
+  validation {
+    condition     = alltrue([for name, volume in var.lasting_volumes : can(regex("^[\\w-]+$", name)) && startswith(volume.path, "/")])
+    error_message = "Name each volume with letters, digits, dashes and underscores, and give it an absolute path."
+  }
+
+  validation {
+    condition = (
+      length(setintersection(keys(var.lasting_volumes), keys(var.volumes))) == 0 &&
+      length(setsubtract(values(var.lasting_volumes)[*].path, values(var.volumes))) == length(var.lasting_volumes)
+    )
+    error_message = "Give each volume a name and a path that no other has, here or in volumes."
+  }
+}
+
 variable "init_containers" {
   type = map(object({
     image       = string

@@ -12,7 +12,7 @@ locals {
     "ec2:AuthorizeSecurityGroupIngress",
     "ec2:CreateTags",
     "ec2:DeleteTags",
-    "ec2:ModifySecurityGroupRules",
+    "ec2:ModifySecurityGroupRules", # For a rule's new port or peer.
     "ec2:RevokeSecurityGroupEgress",
     "ec2:RevokeSecurityGroupIngress",
   ]
@@ -34,6 +34,13 @@ locals {
       Condition = { StringEquals = { "aws:RequestedRegion" = local.region } }
     },
     {
+      # The block names no snapshot, and a disk made from one would show its data.
+      Sid      = "SpareSnapshots"
+      Effect   = "Deny"
+      Action   = ["ec2:CreateVolume", "ec2:RunInstances"]
+      Resource = ["arn:${local.partition}:ec2:*::snapshot/*"]
+    },
+    {
       Sid       = "TagWhileCreating"
       Effect    = "Allow"
       Action    = ["ec2:CreateTags"]
@@ -52,24 +59,24 @@ locals {
       Effect = "Allow"
       Action = concat(local.rule_actions, [
         "ec2:AssociateAddress",
-        "ec2:AssociateIamInstanceProfile",
+        "ec2:AssociateIamInstanceProfile", # Undoes a change by hand.
         "ec2:AttachVolume",
         "ec2:CreateSnapshot",
         "ec2:DeleteSecurityGroup",
         "ec2:DeleteVolume",
         "ec2:DetachVolume",
         "ec2:DisassociateAddress",
-        "ec2:ModifyInstanceAttribute",
-        "ec2:ModifyInstanceMetadataOptions",
+        "ec2:ModifyInstanceAttribute",       # For a new instance_type.
+        "ec2:ModifyInstanceMetadataOptions", # Undoes a change by hand.
         "ec2:ReleaseAddress",
-        "ec2:ReplaceIamInstanceProfileAssociation",
-        "ec2:StartInstances",
+        "ec2:ReplaceIamInstanceProfileAssociation", # For a new profile.
+        "ec2:StartInstances",                       # For a new instance_type.
         "ec2:StopInstances",
         "ec2:TerminateInstances",
         "elasticloadbalancing:AddTags",
         "elasticloadbalancing:DeleteTargetGroup",
         "elasticloadbalancing:DeregisterTargets",
-        "elasticloadbalancing:ModifyTargetGroup",
+        "elasticloadbalancing:ModifyTargetGroup", # Undoes a change by hand.
         "elasticloadbalancing:ModifyTargetGroupAttributes",
         "elasticloadbalancing:RegisterTargets",
         "elasticloadbalancing:RemoveTags",
@@ -119,11 +126,11 @@ locals {
       Sid    = "GrantWithinTheBoundary"
       Effect = "Allow"
       Action = [
-        "iam:AttachRolePolicy",
+        "iam:AttachRolePolicy", # For a tenant's own policy on the block's roles.
         "iam:CreateRole",
         "iam:DeleteRolePolicy",
-        "iam:DetachRolePolicy",
-        "iam:PutRolePermissionsBoundary",
+        "iam:DetachRolePolicy",           # The same.
+        "iam:PutRolePermissionsBoundary", # Puts back a boundary that was removed by hand.
         "iam:PutRolePolicy",
       ]
       Resource  = local.owned_roles

@@ -114,6 +114,11 @@ run "the_principals_can_assume_a_narrow_role" {
   }
 
   assert {
+    condition     = [for s in jsondecode(aws_iam_role_policy.deploy[0].policy).Statement : [s.Action, s.Resource] if s.Effect == "Deny"] == [[["ec2:RunInstances"], ["arn:aws-us-gov:ec2:*::snapshot/*"]]]
+    error_message = "The role should make no disk from a snapshot."
+  }
+
+  assert {
     condition     = length(output.session_policy) <= 2048 && contains(jsondecode(output.session_policy).Statement[0].Action, "ec2:*") && !contains(jsondecode(output.session_policy).Statement[0].Action, "iam:*") && !strcontains(output.session_policy, "organizations:")
     error_message = "A session in a tenant's account should get the block's services and no others, within the limit of STS."
   }

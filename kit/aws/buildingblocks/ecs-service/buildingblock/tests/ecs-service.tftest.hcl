@@ -355,10 +355,12 @@ run "clashing_names_are_refused" {
   command = plan
 
   variables {
+    volumes         = { scratch = "/data" }
+    lasting_volumes = { data = { path = "/data", file_system_id = "fs-1" } }
     environment     = { REDIS_HOST = "elsewhere" }
     redis           = {}
     init_containers = { web = { image = "busybox" } }
   }
 
-  expect_failures = [var.redis, var.init_containers]
+  expect_failures = [var.lasting_volumes, var.redis, var.init_containers]
 }

@@ -46,4 +46,10 @@ inputs = {
 
   # An older bootstrap has no plan identity.
   plan_principal_ids = try(dependency.bootstrap.outputs.plan_principal_ids, [])
+
+  # Any tenant can read these, so name no secret that is not meant for the block.
+  readable_secret_arns = [
+    "arn:${local.partition}:secretsmanager:${local.aws.region}:${local.account_id}:secret:fargate-service/*",
+    "arn:${local.partition}:ssm:${local.aws.region}:${local.account_id}:parameter/fargate-service/*",
+  ]
 }
