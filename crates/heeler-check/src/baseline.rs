@@ -125,3 +125,16 @@ impl<'a> Baseline<'a> {
             + "\n"
     }
 }
+
+/// For each finding, a name that lasts as long as its entry in a baseline kept in `folder` would.
+pub fn fingerprints(findings: &[Finding], folder: &Path, sources: &Sources) -> Vec<String> {
+    let mut baseline = Baseline { folder: folder.to_owned(), ..Baseline::new(folder, sources) };
+    let fingerprint = |finding| {
+        let key = baseline.key(finding);
+        let digest = Sha256::digest(serde_json::json!(key).to_string());
+        let count = baseline.accepted.entry(key).or_default();
+        *count += 1;
+        format!("{}:{count}", hex::encode(&digest[..8]))
+    };
+    findings.iter().map(fingerprint).collect()
+}

@@ -22,7 +22,7 @@ mod shared_state;
 mod tests;
 mod version;
 
-pub use baseline::Baseline;
+pub use baseline::{Baseline, fingerprints};
 pub use checker::Checker;
 pub use compatibility::{Assessment, Caller, Change, ChangeKind, VersionStep, callers, compare};
 pub use fix::{Rewrite, rewrites};

@@ -45,6 +45,12 @@ impl Rule {
         self.explanation.split("\n\n").next().unwrap_or_default().replace('\n', " ")
     }
 
+    /// The explanation up to its examples, on one line.
+    pub fn description(&self) -> String {
+        let prose = self.explanation.split("\n## ").next().unwrap_or_default();
+        prose.split_whitespace().collect::<Vec<_>>().join(" ")
+    }
+
     /// Whether its findings hold only for a plan from an empty state.
     pub fn needs_empty_state(&self) -> bool {
         matches!(self.group, "first-plan" | "provider" | "cloud")

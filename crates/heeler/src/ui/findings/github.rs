@@ -11,7 +11,7 @@ pub(super) fn annotation(finding: &Finding, context: &Context) -> String {
     let level =
         if diagnostic.severity == Severity::Note { "notice" } else { diagnostic.severity.name() };
     let mut properties = format!("title={}", finding.rule.id);
-    if let Some(Place { file, start, end }) = Place::of(diagnostic.span, context) {
+    if let Some(Place { file, start, end }) = Place::in_repository(diagnostic.span, context) {
         let file = escape(&file).replace(':', "%3A").replace(',', "%2C");
         properties += &format!(",file={file},line={},endLine={}", start.0, end.0);
         // Columns are taken only within one line.

@@ -5,9 +5,12 @@ mod json;
 mod last_line;
 mod sarif;
 
+use std::path::Path;
+
 use heeler_check::{Finding, Outcome};
 use heeler_fs::Position;
 use heeler_syntax::{Severity, Span};
+use heeler_units::relative;
 
 use super::diagnostic::{Excerpts, render_with};
 use super::{DIM, json_to_stdout, to_stdout};
@@ -45,6 +48,16 @@ impl Place {
         let Position { file, start, end } = context.workspace.sources.position(span)?;
         Some(Self { file: context.name(&file.path), start, end })
     }
+
+    /// With the path from the repository's root, which is how a CI system finds a file.
+    fn in_repository(span: Option<Span>, context: &Context) -> Option<Self> {
+        let Position { file, start, end } = context.workspace.sources.position(span)?;
+        Some(Self { file: relative(&file.path, repository_root(context)), start, end })
+    }
+}
+
+fn repository_root(context: &Context) -> &Path {
+    context.workspace.files().repository_of(&context.directory).unwrap_or(&context.directory)
 }
 
 pub(crate) fn print(shown: &Shown<'_>, format: Format, context: &Context) {

@@ -28,6 +28,26 @@ fn sarif_names_the_rule_and_the_place() {
 }
 
 #[test]
+fn ci_systems_get_paths_from_the_root_and_fingerprints_that_outlive_an_edit() {
+    let sandbox = Sandbox::with(&[("roots/a/main.tf", UNKNOWN_COUNT)]);
+    sandbox.heeler("roots", "check --format github").exits(1).says("file=roots/a/main.tf,");
+    let result = |folder| {
+        let run = &sandbox.heeler(folder, "check --format sarif").exits(1).json()["runs"][0];
+        let mut rules = run["tool"]["driver"]["rules"].as_array().unwrap().iter();
+        assert!(rules.all(|rule| rule["fullDescription"]["text"].as_str().unwrap().len() > 10));
+        run["results"][0].clone()
+    };
+    let first = result("roots/a");
+    assert_eq!(
+        first["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "roots/a/main.tf"
+    );
+    sandbox.write("roots/a/main.tf", &format!("\n\n{UNKNOWN_COUNT}"));
+    let fingerprint = &result(".")["partialFingerprints"];
+    assert!(fingerprint.is_object() && *fingerprint == first["partialFingerprints"]);
+}
+
+#[test]
 fn a_message_cannot_become_a_workflow_command() {
     let module = "variable \"x\" {\n  default = 1\n  validation {\n    condition     = var.x > 1\n    error_message = \"100%\\n::stop-commands::x\"\n  }\n}\n";
     let sandbox = Sandbox::with(&[("a,b/main.tf", module), ("a,b/terraform.tfvars", "")]);
