@@ -1,7 +1,8 @@
 //! The first files of a repository, a foundation, a kit module, a block and a control.
 
-use heeler_repo::{BlockId, Half, Result, control_file, id_below, refusal};
+use heeler_repo::{BlockId, Cloud, Half, Result, control_file, id_below, refusal};
 use rust_embed::Embed;
+use serde_json::{Map, Value, json};
 
 use crate::draft::Draft;
 use crate::file::{Contents, embedded};
@@ -112,7 +113,9 @@ pub fn new_block(draft: &mut Draft<'_>, id: &BlockId, name: Option<&str>) -> Res
     check_unit_name("block", &id.name)?;
     let directory = id.directory();
     refuse_existing(draft, &directory)?;
-    for (path, file) in skeleton("block") {
+    let mut files = skeleton("block");
+    files.extend(skeleton(&format!("block-{}", id.platform)));
+    for (path, file) in files {
         let text = (file.text().unwrap_or_default())
             .replace("BLOCK_DIRECTORY", &directory)
             .replace("BLOCK_NAME", &id.name)
@@ -134,11 +137,37 @@ pub fn new_block(draft: &mut Draft<'_>, id: &BlockId, name: Option<&str>) -> Res
             "Say what it grants, and to whom.\n",
         ),
     ] {
-        write_with_tables(
-            draft,
-            &format!("{}/README.md", id.half(half)),
-            markdown::named(&name, &[("summary", summary)], body),
-        );
+        let mut front_matter = Map::from_iter([
+            ("name".to_owned(), json!(name)),
+            ("summary".to_owned(), json!(summary)),
+        ]);
+        if let (Half::Module, Some(Value::Object(terms))) = (half, terms_on(&id.platform)) {
+            front_matter.extend(terms);
+        }
+        let readme = format!("{}/README.md", id.half(half));
+        write_with_tables(draft, &readme, markdown::document(&front_matter, &name, body));
     }
     hide_templates(draft)
+}
+
+/// The placement and the needs of a cloud's skeleton.
+fn terms_on(platform: &str) -> Option<Value> {
+    Some(match Cloud::named(platform)? {
+        Cloud::Aws => json!({
+            "placement": "inside",
+            "fromTenant": {
+                "target_role_arn": "access_role_arn",
+                "entry_role_arn": "entry_role_arn",
+                "plan_role_name": "plan_role_name",
+                "plan_entry_role_arn": "plan_entry_role_arn",
+            },
+        }),
+        Cloud::Azure => json!({ "placement": "outside" }),
+        Cloud::Gcp => json!({
+            "placement": "inside",
+            "fromTenant": { "project_id": "project_id" },
+            "needs": [{ "what": "the Pub/Sub API", "tenantInput": "services", "values": ["pubsub.googleapis.com"] }],
+        }),
+        Cloud::Local => return None,
+    })
 }

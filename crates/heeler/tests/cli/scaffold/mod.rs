@@ -5,6 +5,7 @@ mod deleting;
 mod hubs;
 mod kit;
 mod life;
+mod new_blocks;
 mod orders;
 mod removal;
 mod tenants;
