@@ -1,6 +1,6 @@
 //! Which of a foundation's units a command means.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use heeler_syntax::Diagnostic;
 use path_clean::clean;
@@ -16,6 +16,15 @@ pub struct Scope {
     pub is_bootstrap: bool,
     /// By name. Whoever finds the units keeps only theirs.
     pub tenants: Vec<String>,
+    /// Whether the platform team's own units are left out.
+    pub is_for_tenants: bool,
+}
+
+impl Scope {
+    /// A unit in no foundation has no role.
+    pub fn admits(&self, role: Option<Role>) -> bool {
+        !self.is_for_tenants || role.is_none_or(|role| role == Role::Tenant)
+    }
 }
 
 #[derive(Debug)]
@@ -113,6 +122,14 @@ impl Foundation {
             is_addressed: names_units && roots.contains(unit),
         };
         Ok(in_scope.map(target).collect())
+    }
+
+    /// The arguments that name a platform's `unit`, as words for a shell.
+    pub fn flags_for(&self, unit: &Path) -> Option<String> {
+        let mut platforms = self.platforms().into_iter();
+        let platform = platforms.find(|platform| unit.starts_with(&platform.directory))?;
+        let module = unit.strip_prefix(&platform.directory).ok()?.to_str()?;
+        shlex::try_join([&self.id, "-p", &platform.id, "--module", module]).ok()
     }
 
     /// What `--module` could be for `units`: each path and its parents, from the platform or the foundation.

@@ -12,8 +12,9 @@ use crate::repository::Repository;
 const KEYS: [&str; 4] = ["placement", "fromTenant", "platformOnly", "needs"];
 const NEED_KEYS: [&str; 5] = ["what", "block", "inputs", "tenantInput", "values"];
 
-/// A block that declares no placement is judged by the types of its resources.
-const ACCOUNTS: [&str; 3] = ["aws_organizations_account", "azurerm_subscription", "google_project"];
+/// The types that make a tenant. A block that declares no placement is judged by its types.
+pub const ACCOUNTS: [&str; 3] =
+    ["aws_organizations_account", "azurerm_subscription", "google_project"];
 const WORKLOADS: [&str; 7] = [
     "aws_autoscaling_group",
     "aws_db_instance",

@@ -108,7 +108,7 @@ impl Session<'_> {
         filters.check_against(&units)?;
         let mut targets = foundation.deploy_targets(scope, &units)?;
         let chosen = self.filtered(&filters, units.clone())?;
-        targets.retain(|target| chosen.binary_search(&target.directory).is_ok());
+        targets.retain(|it| chosen.binary_search(&it.directory).is_ok() && scope.admits(Some(it.role)));
         if let Some(changed) = &mut changed {
             targets.retain(|target| changed.units.contains_key(&target.directory));
             let deleted = foundation.deploy_targets(scope, &changed.deleted).unwrap_or_default();
@@ -123,10 +123,10 @@ impl Session<'_> {
     pub fn queue_below(
         &self,
         filters: Vec<Filter>,
-        tenants: &[String],
+        scope: &Scope,
         since: Option<&str>,
     ) -> Outcome<(Queue, Option<Changed>)> {
-        let here = &self.options.directory;
+        let (here, tenants) = (&self.options.directory, &scope.tenants);
         let whole_folder =
             (filters.is_empty() && tenants.is_empty() && since.is_none()).then(|| here.clone());
         let (mut units, foundations) =
@@ -134,7 +134,8 @@ impl Session<'_> {
         let mut changed = self.changes(since, here, Some(&units))?;
         foundations.drop_tests(&mut units);
         changed.iter_mut().for_each(|changed| foundations.drop_tests(&mut changed.deleted));
-        let units = affected(units, changed.as_ref()).ok_or_else(nothing_to_deploy)?;
+        let mut units = affected(units, changed.as_ref()).ok_or_else(nothing_to_deploy)?;
+        units.retain(|unit| scope.admits(foundations.role_of(unit)));
         let addressed = units.iter().filter(|unit| *unit == here).cloned().collect();
         let mut queue = Queue { whole_folder, ..self.queue(Selection { units, addressed })? };
         foundations.order(&mut queue);

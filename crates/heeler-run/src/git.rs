@@ -36,6 +36,11 @@ pub fn init_repository(directory: &Path) -> Outcome {
     git(directory, &["init", "--quiet"]).map(drop)
 }
 
+/// The address of the remote `origin`, if there is one.
+pub fn origin_of(repository: &Path) -> Option<String> {
+    git(repository, &["remote", "get-url", "origin"]).ok().map(|url| without_credentials(&url))
+}
+
 pub fn tags_of(repository: &Path) -> Outcome<Vec<String>> {
     let listed = git(repository, &["for-each-ref", "--format=%(refname:strip=2)", "refs/tags"])?;
     Ok(listed.lines().map(str::to_owned).collect())

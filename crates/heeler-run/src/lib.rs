@@ -51,10 +51,10 @@ pub use engine::{
 pub use failure::{Failure, Outcome};
 pub use fetch::{Fetcher, cached_download, readable_name};
 pub use gate::Gate;
-pub use git::{init_repository, tags_of};
+pub use git::{init_repository, origin_of, tags_of};
 pub use inquiry::provider_cache;
 pub use job::PlanRequest;
-pub use options::{Options, Program, Testing};
+pub use options::{Live, Options, Program, Testing};
 pub use plan_json::{JsonFolder, export_simulated_plans};
 pub use queue::{Partition, Queue, Shard, Wave};
 pub use ranges::resolve_ranges;

@@ -27,6 +27,8 @@ pub struct Options {
     pub runs_dependants_of_failures: bool,
     /// Once this many units have failed, no further one starts.
     pub max_failures: Option<usize>,
+    /// Whether a saved plan counts as applied when its state has changed and nothing is left to do.
+    pub skips_applied: bool,
     pub testing: Option<Testing>,
     pub overrides: Overrides,
     pub filter_files: FilterFiles,
@@ -48,6 +50,15 @@ pub struct Options {
 #[derive(Clone, Copy, Debug)]
 pub struct Testing {
     pub verifies_backend: bool,
+    pub live: Option<Live>,
+}
+
+/// Set for `foundation test --live`.
+#[derive(Clone, Copy, Debug)]
+pub struct Live {
+    pub creates_accounts: bool,
+    /// Whether to do nothing but destroy what an earlier test has left.
+    pub only_cleans_up: bool,
 }
 
 #[derive(Clone, Debug)]

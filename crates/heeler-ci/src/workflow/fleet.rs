@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use heeler_repo::{Cloud, Foundation, Repository, Role, Scope, keep_tenants};
+use heeler_repo::{Cloud, Foundation, Half, Repository, Role, Scope, keep_tenants};
 use heeler_run::{Foundations, Outcome, Queue, nothing_to_deploy};
 use heeler_syntax::Diagnostic;
 use heeler_units::{Context, Graph, Inert, Invocation, Unit, Workspace, preview_units};
@@ -16,17 +16,21 @@ pub struct Fleet {
     /// Those of the units' platforms and backends.
     pub clouds: BTreeSet<Cloud>,
     pub has_bootstraps: bool,
+    /// Whether the platform team's units are left out.
+    pub is_for_tenants: bool,
 }
 
 impl Fleet {
     /// The `chosen` part of a foundation, or else all units below `directory`. Runs nothing.
     ///
-    /// If there are `tenants`, only their units count.
+    /// If there are `tenants`, only their units count. So it is for all tenants if the fleet is made of
+    /// building blocks, as the pipeline's identities may not deploy more, unless it `takes_platform_units`.
     pub fn survey(
         workspace: &Workspace,
         directory: &Path,
         chosen: Option<&(Foundation, Scope)>,
         tenants: &[String],
+        takes_platform_units: bool,
         warn: impl FnOnce(&[Diagnostic]),
     ) -> Outcome<Self> {
         let invocation = Invocation { directory: directory.to_owned(), ..Invocation::default() };
@@ -44,12 +48,22 @@ impl Fleet {
         if units.is_empty() {
             return Err(nothing_to_deploy());
         }
-        let has_bootstraps =
-            units.iter().any(|unit| foundations.role_of(unit) == Some(Role::Bootstrap));
+        let has_role = |unit: &Path, role| foundations.role_of(unit) == Some(role);
+        let has_blocks = |unit: &PathBuf| {
+            has_role(unit, Role::Tenant)
+                || (has_role(unit, Role::Platform) && unit.ends_with(Half::Backplane.folder()))
+        };
+        let is_for_tenants =
+            !takes_platform_units && tenants.is_empty() && units.iter().any(has_blocks);
         let clouds = clouds_of(&units, &Repository::containing(directory, workspace)?, context);
+        let scope = Scope { is_for_tenants, ..Scope::default() };
+        units.retain(|unit| scope.admits(foundations.role_of(unit)));
+        let has_bootstraps = units.iter().any(|unit| has_role(unit, Role::Bootstrap));
         let mut queue = Queue::of(Graph::preview(context, directory, units)?);
         foundations.order(&mut queue);
-        Ok(Self { wave_sizes: queue.wave_sizes(), clouds, has_bootstraps })
+        // The first tenant may be yet to come.
+        let wave_sizes = Some(queue.wave_sizes()).filter(|it| !it.is_empty()).unwrap_or(vec![0]);
+        Ok(Self { wave_sizes, clouds, has_bootstraps, is_for_tenants })
     }
 }
 

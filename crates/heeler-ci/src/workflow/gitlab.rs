@@ -5,8 +5,9 @@
 use heeler_repo::Cloud;
 use serde_json::{Value, json};
 
-use super::cloud::Access;
+use super::cloud::{Access, audience, google_credentials};
 use super::pipeline::{Pipeline, SCRATCH, verdict};
+use super::{Approval, Settings};
 
 /// The most jobs that one job may list in `needs`, as the one that merges the reports does.
 pub(super) const MAX_SHARDS: usize = 50;
@@ -14,8 +15,12 @@ pub(super) const MAX_SHARDS: usize = 50;
 const IS_MERGE_REQUEST: &str = "$CI_PIPELINE_SOURCE == \"merge_request_event\"";
 
 pub(super) fn next_steps(pipeline: &Pipeline<'_>) -> Vec<String> {
+    let Settings { branch, environment, approval, .. } = pipeline.settings;
     vec![
-        format!("Protect the branch `{}` and the environment `{}`. Whoever may deploy there approves each apply.", pipeline.settings.branch, pipeline.settings.environment),
+        match approval {
+            Approval::None => format!("Protect the branch `{branch}`. Every merge into it is applied unasked."),
+            _ => format!("Protect the branch `{branch}` and the environment `{environment}`. Whoever may deploy there approves each apply."),
+        },
         "Add a pipeline schedule for that branch, which looks for drift.".to_owned(),
         "To get each plan as a comment, set HEELER_GITLAB_TOKEN to a project token with the scope `api`.".to_owned(),
     ]
@@ -46,7 +51,7 @@ pub(super) fn workflow(pipeline: &Pipeline<'_>) -> Value {
         "default": { "before_script": [pipeline.setup()] },
         ".preview": worker(pipeline, &own_request, Access::Plan, pipeline.preview(), &["reports"]),
         ".plan": worker(pipeline, &merged, Access::Plan, pipeline.plan(), &["reports", "plan"]),
-        ".apply": worker(pipeline, &merged, Access::Apply, pipeline.apply(), &["reports"]),
+        ".apply": worker(pipeline, &merged, Access::Apply, pipeline.apply(), &["reports", "plan/units/*/errored.tfstate"]),
         ".drift": worker(pipeline, &scheduled, Access::Plan, pipeline.survey("drift"), &["reports"]),
         "check": { "stage": "check", "rules": [{ "if": IS_MERGE_REQUEST }, { "if": merged }], "script": [pipeline.heeler("check")] },
     });
@@ -56,8 +61,9 @@ pub(super) fn workflow(pipeline: &Pipeline<'_>) -> Value {
     file[".preview"]["variables"] =
         json!({ "GIT_DEPTH": "0", "BASE": "$CI_MERGE_REQUEST_DIFF_BASE_SHA" });
     file[".drift"]["variables"] = json!({ "GIT_DEPTH": "0" });
-    file[".apply"]["environment"] =
-        json!({ "name": pipeline.settings.environment, "action": "access" });
+    // Only the approval names the environment: later jobs run as whoever merged, who may have no right to it.
+    // A maintainer must be able to fetch a state that the backend did not take.
+    file[".apply"]["artifacts"]["access"] = json!("maintainer");
     file[".apply"]["interruptible"] = json!(false);
     let after = |job: &str| json!({ "job": job, "artifacts": false });
 
@@ -71,9 +77,11 @@ pub(super) fn workflow(pipeline: &Pipeline<'_>) -> Value {
         let own = |_| json!({ "needs": [after(&earlier)], "variables": { "WAVE": wave.flag } });
         let plans = add_shards(&mut file, &plan, &stage, wave.shards, own);
         file[format!("{plan}-summary")] = summary(pipeline, &stage, &merged, &plans, "", false);
+        let when =
+            if pipeline.settings.approval == Approval::None { "on_success" } else { "manual" };
         file[&approve] = json!({
             "stage": stage,
-            "rules": [{ "if": merged, "when": "manual", "allow_failure": false }],
+            "rules": [{ "if": merged, "when": when, "allow_failure": false }],
             "needs": [after(&format!("{plan}-summary"))],
             "environment": { "name": pipeline.settings.environment },
             "variables": { "GIT_STRATEGY": "none" },
@@ -131,10 +139,9 @@ fn worker(
     let (mut job, mut script) = (json!({ "rules": [{ "if": condition }] }), Vec::new());
     for cloud in pipeline.clouds {
         let identity = access.variable(*cloud);
-        let (token, audience, lines) = match cloud {
+        let (token, lines) = match cloud {
             Cloud::Aws => (
                 "AWS_ID_TOKEN",
-                "sts.amazonaws.com",
                 format!(
                     "AWS_WEB_IDENTITY_TOKEN_FILE=$(mktemp)\nprintf %s \"$AWS_ID_TOKEN\" > \"$AWS_WEB_IDENTITY_TOKEN_FILE\"\n\
                      export AWS_WEB_IDENTITY_TOKEN_FILE AWS_ROLE_ARN=\"${identity}\" AWS_REGION=\"$HEELER_AWS_REGION\"\n"
@@ -142,7 +149,6 @@ fn worker(
             ),
             Cloud::Azure => (
                 "ARM_OIDC_TOKEN",
-                "api://AzureADTokenExchange",
                 format!(
                     "export ARM_USE_OIDC=true ARM_CLIENT_ID=\"${identity}\"\n\
                      export ARM_TENANT_ID=\"$HEELER_AZURE_TENANT_ID\" ARM_SUBSCRIPTION_ID=\"$HEELER_AZURE_SUBSCRIPTION_ID\"\n"
@@ -151,13 +157,17 @@ fn worker(
             Cloud::Local => continue,
             Cloud::Gcp => (
                 "GCP_ID_TOKEN",
-                "https://iam.googleapis.com/$HEELER_GCP_PROVIDER",
-                google_credentials(&identity),
+                format!(
+                    "token=$(mktemp)\nprintf %s \"$GCP_ID_TOKEN\" > \"$token\"\n{}export GOOGLE_APPLICATION_CREDENTIALS\n",
+                    google_credentials(access)
+                ),
             ),
         };
-        job["id_tokens"][token] = json!({ "aud": audience });
+        job["id_tokens"][token] = json!({ "aud": audience(*cloud) });
         script.push(lines);
     }
+    // A token lasts as long as its job may, and sessions are renewed with it.
+    job["timeout"] = json!("6 hours");
     // The report of the plan comes along with it, and must not pass for that of an apply which broke off.
     script.extend(matches!(access, Access::Apply).then(|| format!("rm -rf {SCRATCH}/reports")));
     script.push(command);
@@ -167,21 +177,6 @@ fn worker(
     job["artifacts"] =
         json!({ "when": "always", "access": "none", "expire_in": "7 days", "paths": paths });
     job
-}
-
-fn google_credentials(identity: &str) -> String {
-    let credentials = json!({
-        "type": "external_account",
-        "audience": "//iam.googleapis.com/$HEELER_GCP_PROVIDER",
-        "subject_token_type": "urn:ietf:params:oauth:token-type:jwt",
-        "token_url": "https://sts.googleapis.com/v1/token",
-        "credential_source": { "file": "$token" },
-        "service_account_impersonation_url": format!("https://iamcredentials.googleapis.com/v1/projects/-/serviceAccounts/${{{identity}}}:generateAccessToken"),
-    });
-    format!(
-        "token=$(mktemp)\nprintf %s \"$GCP_ID_TOKEN\" > \"$token\"\nGOOGLE_APPLICATION_CREDENTIALS=$(mktemp)\nexport GOOGLE_APPLICATION_CREDENTIALS\n\
-         cat > \"$GOOGLE_APPLICATION_CREDENTIALS\" <<END\n{credentials:#}\nEND\n"
-    )
 }
 
 /// Merges the reports of `shards`. It fails if a unit did, or with `fails_on_findings` if anything is left to do.

@@ -8,6 +8,7 @@ mod pipeline;
 mod settings;
 #[cfg(test)]
 mod tests;
+mod trust;
 
 use std::collections::BTreeSet;
 
@@ -17,7 +18,8 @@ use serde_json::{Value, json};
 
 pub use fleet::Fleet;
 use pipeline::Pipeline;
-pub use settings::Settings;
+pub use settings::{Approval, Settings};
+pub use trust::{Origin, Trust};
 
 const HEADER: &str = "\
 # Written by `heeler pipeline`. It names no unit, so it holds as tenants come and go.
@@ -37,6 +39,8 @@ pub struct Workflow {
     pub shards_per_wave: Vec<usize>,
     /// The CI variables that the user must set.
     pub variables: Vec<String>,
+    /// `None` if no job signs in to a cloud.
+    pub trust: Option<Trust>,
     pub next_steps: Vec<String>,
 }
 
@@ -64,27 +68,40 @@ impl Workflow {
             System::Github => (github::workflow(&pipeline), github::next_steps(&pipeline)),
             System::Gitlab => (gitlab::workflow(&pipeline), gitlab::next_steps(&pipeline)),
         };
-        let variables: Vec<String> =
-            clouds.iter().flat_map(|cloud| cloud::variables(*cloud)).collect();
-        next_steps.push(match variables.is_empty() {
-        true => "No cloud was found to sign in to. If the units need one, write this again with `--cloud`.".to_owned(),
-        false => format!("Let each cloud trust this repository's OIDC tokens, and set these CI variables: {}.", variables.join(", ")),
-    });
+        let variables: Vec<_> = clouds.iter().flat_map(|cloud| cloud::variables(*cloud)).collect();
+        let trust = (!variables.is_empty()).then(|| Trust::new(system, settings, clouds));
+        if let Some(trust) = &trust {
+            next_steps.extend(trust.caveats.iter().cloned());
+            let keys = clouds.iter().filter_map(|cloud| trust.front_matter(*cloud));
+            let keys = keys.map(|keys| to_yaml(&keys)).collect::<Result<String, _>>()?;
+            next_steps.push(format!(
+                "Let each cloud trust these tokens. For the hub's bootstrap, add its keys to the front matter of the platform's README, and deploy it:\n{}",
+                keys.trim_end()
+            ));
+            let lines = variables.iter().map(|(name, value)| format!("\n{name}: {value}"));
+            next_steps.push(format!("Set these CI variables:{}", lines.collect::<String>()));
+        } else {
+            next_steps.push("No cloud was found to sign in to. If the units need one, write this again with `--cloud`.".to_owned());
+        }
         next_steps.extend((settings.install.is_none() && settings.image.is_none()).then(|| "Unless the runners have heeler and the engine, write this again with `--install` or `--image`.".to_owned()));
         let shards_per_wave = pipeline.waves.iter().map(|wave| wave.shards).collect();
-        Ok(Self { path, text: to_yaml(&document)?, shards_per_wave, variables, next_steps })
+        let variables = variables.into_iter().map(|(name, _)| name).collect();
+        let text = with_header(&document)?;
+        Ok(Self { path, text, shards_per_wave, variables, trust, next_steps })
     }
 }
 
 /// With an empty line before each top-level key.
+fn with_header(document: &Value) -> Result<String, Diagnostic> {
+    let mut entries = document.as_object().into_iter().flatten();
+    entries.try_fold(HEADER.to_owned(), |text, (key, value)| {
+        Ok(text + "\n" + &to_yaml(&json!({ key: value }))?)
+    })
+}
+
 fn to_yaml(document: &Value) -> Result<String, Diagnostic> {
     let options =
         serde_saphyr::ser_options! { compact_list_indent: false, folded_wrap_chars: usize::MAX };
-    document.as_object().into_iter().flatten().try_fold(HEADER.to_owned(), |text, (key, value)| {
-        let entry = serde_saphyr::to_string_with_options(&json!({ key: value }), options.clone())
-            .map_err(|error| {
-            Diagnostic::unplaced(format!("cannot write the workflow: {error}"))
-        })?;
-        Ok(text + "\n" + &entry)
-    })
+    serde_saphyr::to_string_with_options(document, options)
+        .map_err(|error| Diagnostic::unplaced(format!("cannot write the workflow: {error}")))
 }

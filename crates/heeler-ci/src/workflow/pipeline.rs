@@ -74,6 +74,7 @@ impl Pipeline<'_> {
         words.extend(settings.module.iter().map(|path| format!("--module={}", quoted(path))));
         words.extend(settings.tenants.iter().map(|name| format!("--tenant={}", quoted(name))));
         words.extend(settings.bootstrap.then(|| "--bootstrap".to_owned()));
+        words.extend(settings.tenants_only.then(|| "--tenants-only".to_owned()));
         words.extend(settings.details.then(|| "--details".to_owned()));
         self.heeler(&format!("{} --shard \"$SHARD/$SHARDS\" {}", words.join(" "), report_flag()))
     }
@@ -94,7 +95,7 @@ impl Pipeline<'_> {
         let rollout = flag("canary", self.settings.canary)
             + &flag("max-failures", self.settings.max_failures);
         self.heeler(&format!(
-            "apply \"$PWD/{SCRATCH}/plan\" {}{rollout} -- -lock-timeout=5m",
+            "apply \"$PWD/{SCRATCH}/plan\" {} --skip-applied{rollout} -- -lock-timeout=5m",
             report_flag()
         ))
     }

@@ -4,6 +4,19 @@ use std::num::{NonZeroU16, NonZeroUsize};
 
 use heeler_syntax::Diagnostic;
 
+use super::Origin;
+
+/// Who decides that a merge is applied.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Approval {
+    /// Someone approves each wave's plan.
+    #[default]
+    Reviewers,
+    /// Someone starts the run. GitLab needs no such way, as every plan there has manual jobs.
+    Manual,
+    None,
+}
+
 /// The flags of `heeler pipeline`, under their own names.
 #[derive(Default)]
 pub struct Settings {
@@ -14,6 +27,10 @@ pub struct Settings {
     pub module: Option<String>,
     pub tenants: Vec<String>,
     pub bootstrap: bool,
+    pub tenants_only: bool,
+    pub approval: Approval,
+    pub repository: Option<String>,
+    pub origin: Option<Origin>,
     pub shards: Option<NonZeroU16>,
     pub install: Option<String>,
     pub image: Option<String>,
@@ -38,7 +55,8 @@ impl Settings {
             .chain(&self.tenants)
             .map(String::as_str)
             .chain([self.directory.as_str()]);
-        let names = [&self.branch, &self.environment].into_iter().chain(&self.image);
+        let names = [&self.branch, &self.environment].into_iter();
+        let names = names.chain(&self.image).chain(&self.repository);
         let is_name = |text: &str| {
             !text.is_empty()
                 && text.chars().all(|letter| letter.is_alphanumeric() || " _-./:@".contains(letter))

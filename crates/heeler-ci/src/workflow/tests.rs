@@ -27,6 +27,7 @@ fn with_every_flag() -> Settings {
         image: Some("example/tools:1".to_owned()),
         environment: "no".to_owned(),
         details: true,
+        origin: Origin::parse("git@git.example.com:acme/platform.git"),
         canary: NonZero::new(2),
         max_failures: NonZero::new(3),
         ..plain()
@@ -141,4 +142,51 @@ fn text_that_a_system_would_substitute_is_refused() {
     " " cannot be written into a workflow as plain text
     `--schedule` is not a cron expression
     "#);
+}
+
+#[test]
+fn a_merge_is_applied_unasked_only_by_name() {
+    let with = |approval| documents(&Settings { approval, ..plain() }, &[1]);
+    let checks_reviewers = |github: &Value| {
+        let mut steps = github["jobs"]["apply-1"]["steps"].as_array().unwrap().iter();
+        steps.position(|step| step["name"] == "Require reviewers")
+    };
+    let waits_for_hand = |github: &Value| {
+        github["jobs"]["apply-1"]["if"].as_str().unwrap().contains("'workflow_dispatch'")
+    };
+    let found = [Approval::Reviewers, Approval::Manual, Approval::None].map(with).map(
+        |[github, gitlab]| {
+            assert!(gitlab[".apply"]["environment"].is_null());
+            (
+                checks_reviewers(&github),
+                waits_for_hand(&github),
+                gitlab["approve-1"]["rules"][0]["when"] == "manual",
+            )
+        },
+    );
+    assert_eq!(found, [(Some(2), false, true), (None, true, true), (None, false, false)]);
+}
+
+#[test]
+fn subjects_name_the_repository_as_its_tokens_do() {
+    let subjects = |system, origin: &str, repository: Option<&str>, cloud| {
+        let settings = Settings {
+            origin: Origin::parse(origin),
+            repository: repository.map(str::to_owned),
+            environment: "prod:eu".to_owned(),
+            ..plain()
+        };
+        let Trust { issuer, plan_subjects, apply_subjects, caveats } =
+            Trust::new(system, &settings, &[cloud].into());
+        let [plan, apply] = [plan_subjects, apply_subjects].map(|all| all.join(" "));
+        format!("{issuer}, {} to check\n  {plan}\n  {apply}", caveats.len())
+    };
+    let all = [
+        subjects(System::Github, "https://github.com/acme/platform.git", None, Cloud::Aws),
+        subjects(System::Github, "git@github.com:a/b", Some("repo:acme@1/platform@2"), Cloud::Gcp),
+        subjects(System::Github, "/srv/git/platform.git", None, Cloud::Aws),
+        subjects(System::Gitlab, "ssh://git@git.example.com:22/a/b/c.git/", None, Cloud::Aws),
+        subjects(System::Gitlab, "https://git.example.com:8443/a/b", None, Cloud::Azure),
+    ];
+    assert_snapshot!(all.join("\n"));
 }

@@ -10,8 +10,9 @@ use crate::git::{commit_named, git};
 use crate::names::is_saved_plan;
 use crate::{Failure, Outcome};
 
-/// What runs leave behind, which not every repository tells git to ignore.
-const LEFT_BY_RUNS: [&str; 4] = [".terragrunt-cache", ".terragrunt-stack", ".terraform", ".heeler"];
+/// What runs and Google's sign-in action leave behind, which not every repository tells git to ignore.
+const LEFT_BY_RUNS: [&str; 5] =
+    [".terragrunt-cache", ".terragrunt-stack", ".terraform", ".heeler", "gha-creds-*.json"];
 
 /// How many links in a row are followed.
 const MAX_LINKS: usize = 8;

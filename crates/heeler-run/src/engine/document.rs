@@ -73,6 +73,8 @@ pub(crate) struct Step {
     pub address: Address,
     pub previous_address: Option<Address>,
     pub mode: String,
+    #[serde(rename = "type")]
+    pub kind: String,
     pub deposed: Option<String>,
     pub action_reason: Option<String>,
     pub change: Change,

@@ -163,21 +163,29 @@ impl Job<'_> {
         let is_untouched = tracking.map(Snapshot::identity) == saved.unit.state;
         let was_started = folder.stage(&unit)?.is_some();
         if !is_untouched && !was_started {
-            return Ok(refused("its state has changed since the plan"));
+            let is_done = self.session.options.skips_applied
+                && self.require_owned(state.as_ref(), StateUse::Changes).is_ok()
+                && self.make_plan(&saved.command).is_ok_and(|fresh| fresh.document.is_none());
+            return match is_done {
+                true => folder.record(&unit, Stage::Applied).map(|()| Status::AlreadyApplied),
+                false => Ok(refused("its state has changed since the plan")),
+            };
         }
         // The engine leaves this when the backend did not take the state, so the backend lacks what it made.
-        let unsaved = self.workdir.path.join(UNSAVED_FILE);
         let is_behind = |unsaved: Snapshot| {
             tracking.is_none_or(|state| state.relation_to(&unsaved) != Relation::Covers)
         };
-        if was_started && Snapshot::read(&unsaved)?.is_some_and(is_behind) {
-            return Ok(Status::Refused(Failure::new(
-                format!(
-                    "the last apply could not save its state, which is in `{}`",
-                    self.session.name(&unsaved)
-                ),
-                "run `heeler run -- state push errored.tfstate` in the unit, then apply again",
-            )));
+        for unsaved in [self.workdir.path.join(UNSAVED_FILE), folder.file(&unit, UNSAVED_FILE)] {
+            if was_started && Snapshot::read(&unsaved)?.is_some_and(is_behind) {
+                let name = self.session.name(&unsaved);
+                return Ok(Status::Refused(Failure::new(
+                    format!("the last apply could not save its state, which is in `{name}`"),
+                    format!(
+                        "run `heeler run -- state push {}` in the unit, then apply again",
+                        unsaved.display()
+                    ),
+                )));
+            }
         }
         self.require_owned(state.as_ref(), StateUse::Changes)?;
         if saved.unit.plan.is_none() {
@@ -219,21 +227,46 @@ impl Job<'_> {
         saved: &Saved<'_>,
         summary: &mut Option<String>,
     ) -> Outcome<Status> {
-        // The plan's variables, and no others: the engine compares them with those in the file.
-        let mut variables = self.merged(&saved.command)?.variables();
-        if !variables.is_empty() && !self.engine.takes_variables_with_plan() {
-            variables.clear();
-        }
-        let command = self
-            .merged(&self.session.options.command)?
-            .without(|flag| flag.shapes_plan() || flag.name == "json");
-        let command =
-            command.with(Origin::Heeler, &variables)?.with(Origin::Heeler, &["-input=false"])?;
-        let command = command.on(file.to_string_lossy().into_owned());
+        let command = self.apply_of(file, &saved.command, &self.session.options.command)?;
         saved.folder.record(self.unit(), Stage::Started)?;
-        let finished = self.command(&command)?;
+        let finished = self.command(&command).inspect_err(|_| self.keep_unsaved(saved.folder))?;
         *summary =
             summary_line("apply", &anstream::adapter::strip_str(&finished.stdout).to_string());
         saved.folder.record(self.unit(), Stage::Applied).map(|()| Status::Succeeded)
+    }
+
+    /// The `given` apply, for the `file` that `plan` wrote.
+    pub(super) fn apply_of(
+        &self,
+        file: &Path,
+        plan: &EngineCommand,
+        given: &EngineCommand,
+    ) -> Outcome<EngineCommand> {
+        // The plan's variables, and no others: the engine compares them with those in the file.
+        let mut variables = self.merged(plan)?.variables();
+        if !variables.is_empty() && !self.engine.takes_variables_with_plan() {
+            variables.clear();
+        }
+        let command = self.merged(given)?.without(|flag| flag.shapes_plan() || flag.name == "json");
+        let command =
+            command.with(Origin::Heeler, &variables)?.with(Origin::Heeler, &["-input=false"])?;
+        Ok(command.on(file.to_string_lossy().into_owned()))
+    }
+
+    /// The plan's folder outlives a CI runner, and the working directory does not.
+    fn keep_unsaved(&self, folder: &PlanFolder) {
+        let keep = || {
+            let Some(state) = files::read(&self.workdir.path.join(UNSAVED_FILE))? else {
+                return Ok(());
+            };
+            folder.keep(self.unit(), UNSAVED_FILE, &state)?;
+            let copy = self.session.name(&folder.file(self.unit(), UNSAVED_FILE));
+            self.warn(
+                format!("the backend did not take the state of `{}`; a copy is in `{copy}`", self.name()),
+                "push it with `heeler run -- state push FILE` in the unit before anything else is applied there",
+            );
+            Ok(())
+        };
+        keep().unwrap_or_else(|failure: Failure| self.session.warn_of(failure.diagnostics()));
     }
 }

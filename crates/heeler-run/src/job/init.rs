@@ -149,7 +149,7 @@ impl Job<'_> {
         Ok(finished)
     }
 
-    fn run_init(
+    pub(super) fn run_init(
         &self,
         command: &EngineCommand,
         is_shown: bool,

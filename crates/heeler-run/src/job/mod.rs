@@ -18,6 +18,7 @@ mod hooks;
 mod host;
 mod init;
 mod inputs;
+mod live;
 mod migrate;
 mod moving;
 mod outputs;
@@ -29,6 +30,7 @@ mod program;
 mod retiring;
 mod stored;
 mod testing;
+mod unwritten;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -36,7 +38,7 @@ use std::sync::Arc;
 
 use heeler_process::{Environment, Finished, Lock, Process, Secrets, Stream, Terminal};
 use heeler_syntax::Diagnostic;
-use heeler_units::{Config, Evaluated, Record, Unit};
+use heeler_units::{Config, Context, Evaluated, Record, Unit};
 
 pub(crate) use apply::apply;
 pub(crate) use drift::drift;
@@ -87,6 +89,8 @@ struct Job<'a> {
     is_quiet: bool,
     /// Whether a summary takes the place of what the engine prints.
     is_summarized: bool,
+    /// Whether the engine is undoing a live test, which an interrupt must not keep it from.
+    is_cleaning_up: bool,
     /// The titles of the engine's warnings in its last plan.
     warnings: BTreeSet<String>,
 }
@@ -95,7 +99,12 @@ struct Job<'a> {
 pub(crate) fn run(session: &Session<'_>, report: &mut Report) -> Outcome {
     let (directory, options) = (report.unit.clone(), &session.options);
     let host = RunHost::new(session, &directory);
-    let unit = Unit::load(session.context(&host), &directory)?;
+    let live = options.testing.and_then(|testing| testing.live);
+    // A live test applies, so it must not get the mocks that a unit allows for `test`.
+    let own_command =
+        if live.is_some() { EngineCommand::named("apply") } else { options.command.clone() };
+    let invocation = &session.invocation_of(&own_command);
+    let unit = Unit::load(Context { invocation, ..session.context(&host) }, &directory)?;
     unit.validate()?;
     if unit.exclusion()?.is_some_and(|exclusion| exclusion.prevents(options.command.name())) {
         report.status = Status::Excluded;
@@ -115,12 +124,16 @@ pub(crate) fn run(session: &Session<'_>, report: &mut Report) -> Outcome {
     let command = job.merged(&options.command)?;
     job.guard_arguments(&command)?;
     job.prepare()?;
-    if let Some(block) = backplane {
-        job.inject(&block)?;
+    if let Some(block) = &backplane {
+        job.inject(block)?;
     }
-    let result = match &options.program {
-        Some(program) => job.run_program(program),
-        None => job.execute(report),
+    let result = match (live, &options.program) {
+        (Some(live), _) => {
+            job.own_command = own_command;
+            job.test_live(live, backplane.as_ref().map(|block| &*block.contents), report)
+        }
+        (None, Some(program)) => job.run_program(program),
+        (None, None) => job.execute(report),
     };
     session.forget_state(&directory);
     let kept = job.keep_state_beside_unit();
@@ -179,6 +192,7 @@ impl<'a> Job<'a> {
             lock,
             is_quiet,
             is_summarized: false,
+            is_cleaning_up: false,
             warnings: BTreeSet::new(),
         })
     }
@@ -270,6 +284,7 @@ impl<'a> Job<'a> {
         Process {
             program,
             lock: Some(&self.lock),
+            is_cleanup: self.is_cleaning_up,
             reminder: Some(Box::new(remind)),
             ..self.engine.call(arguments, &self.workdir.path, environment)
         }

@@ -22,15 +22,16 @@ pub(super) fn read_outputs(host: &RunHost<'_>, directory: &Path) -> Evaluated<Va
     let config = unit.config()?;
     let read = || -> Outcome<Value> {
         let mut job = Job::prepared(session, &unit, config, None)?;
-        let finished = job.with_error_rules(|job| {
-            job.ensure_init()?;
+        let printed = job.with_error_rules(|job| {
+            if !job.init_unless_unwritten()? {
+                return Ok("{}".to_owned());
+            }
             let merged = job.merged(&command)?.without(|flag| flag.origin.is_variable());
             let merged = merged.with(Origin::Heeler, &job.state_variables()?)?;
             job.require_own_state(&merged)?;
-            job.command(&merged)
+            job.command(&merged).map(|finished| finished.stdout)
         })?;
-        let outputs =
-            decode_outputs(&finished.map(|finished| finished.stdout).unwrap_or_default())?;
+        let outputs = decode_outputs(&printed.unwrap_or_default())?;
         Secrets::marked_in(&outputs).remember();
         Ok(outputs)
     };

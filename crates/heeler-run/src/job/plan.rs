@@ -51,6 +51,8 @@ pub(super) struct Fresh {
     pub document: Option<Document>,
     pub file: PathBuf,
     pub text: String,
+    /// The scratch folder whose backend the file names, if it is not the unit's. Such a file is never applied.
+    pub made_in: Option<PathBuf>,
     _scratch: TempDir,
 }
 
@@ -195,7 +197,7 @@ pub(crate) fn plan(session: &Session<'_>, turn: &Turn<'_>, report: &mut Report) 
         state: state.clone(),
         dependencies: BTreeMap::new(),
         plan: None,
-        bound_to,
+        bound_to: fresh.as_ref().and_then(|fresh| fresh.made_in.clone()).or(bound_to),
         is_addressed: turn.is_addressed,
         paths: portable.clone(),
         steps: None,
@@ -250,7 +252,10 @@ impl Job<'_> {
         is_worth: fn(&Option<String>) -> bool,
     ) -> Outcome<(Option<String>, Option<Fresh>)> {
         let planned = self.with_error_rules(|job| {
-            job.ensure_init()?;
+            if !job.init_unless_unwritten()? {
+                let fresh = is_worth(&None).then(|| job.plan_without_backend(command));
+                return Ok((None, fresh.transpose()?));
+            }
             let state = job.own_state(StateUse::Changes)?.map(|state| state.identity());
             let fresh = is_worth(&state).then(|| job.make_plan(command)).transpose()?;
             Ok((state, fresh))
@@ -308,6 +313,7 @@ impl Job<'_> {
             document,
             file,
             text: changes_in(&finished.stdout).to_owned(),
+            made_in: None,
             _scratch: scratch,
         })
     }

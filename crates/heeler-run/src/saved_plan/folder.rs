@@ -59,7 +59,7 @@ pub(crate) struct SavedUnit {
     pub dependencies: BTreeMap<String, BTreeMap<String, String>>,
     /// A digest of the engine's plan file. Version 1 kept none for a plan without changes.
     pub plan: Option<String>,
-    /// The unit's folder, if the engine's plan file holds paths of that checkout.
+    /// The one folder from which the engine's plan file may be applied, if it holds paths or a backend of that folder.
     pub bound_to: Option<PathBuf>,
     /// Whether the user named this very unit, so that `exclude` does not leave it out.
     pub is_addressed: bool,

@@ -25,4 +25,4 @@ pub(crate) use record::{ANY_LINEAGE, Copied, Fate, Home, Record, Slot, selected_
 pub(crate) use recover::Recovery;
 pub use snapshot::Tracked;
 pub(crate) use snapshot::{Relation, Snapshot, States};
-pub(crate) use store::Access;
+pub(crate) use store::{Access, scratch_beside};

@@ -18,6 +18,16 @@ use crate::{Failure, Outcome};
 
 pub(super) const SCRATCH_PREFIX: &str = ".heeler-backend-";
 
+/// At the same depth as a working directory, so that a relative path finds the same file.
+pub(crate) fn scratch_beside(directory: &Path) -> Outcome<TempDir> {
+    let parent = directory.parent().unwrap_or(directory);
+    // As long as a hash, or a search for units would take the cache around it for the user's folder.
+    let random = heeler_units::path_hash("").len() - SCRATCH_PREFIX.len();
+    let scratch =
+        tempfile::Builder::new().prefix(SCRATCH_PREFIX).rand_bytes(random).tempdir_in(parent);
+    scratch.doing("create a folder in", parent)
+}
+
 /// What it takes to reach the backends of one root module.
 pub(crate) struct Access<'a> {
     pub engine: &'a Engine,
@@ -76,14 +86,9 @@ impl<'a> Access<'a> {
         }
     }
 
-    /// Beside the module and with links to its files, so that a relative path finds the same file.
+    /// Beside the module, with links to its files.
     fn prepare(&'a self, has_backend: bool) -> Outcome<Store<'a>> {
-        let parent = self.directory.parent().unwrap_or(self.directory);
-        // As long as a hash, or a search for units would take the cache around it for the user's folder.
-        let random = heeler_units::path_hash("").len() - SCRATCH_PREFIX.len();
-        let scratch =
-            tempfile::Builder::new().prefix(SCRATCH_PREFIX).rand_bytes(random).tempdir_in(parent);
-        let scratch = scratch.doing("create a folder in", parent)?;
+        let scratch = scratch_beside(self.directory)?;
         for path in files::list(self.directory) {
             let (name, link) = (name_of(&path), scratch.path().join(name_of(&path)));
             let is_the_engines = name.contains(".tfstate") || name.starts_with(DATA_DIRECTORY);

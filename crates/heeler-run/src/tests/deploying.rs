@@ -22,8 +22,9 @@ fn order(session: &Session<'_>, queue: &crate::Queue) -> String {
 #[test]
 fn a_foundations_own_units_hold_up_only_its_platforms_and_never_a_bootstrap() {
     let repo = layout();
-    let below =
-        |session: &Session<'_>| Ok(order(session, &session.queue_below(Vec::new(), &[], None)?.0));
+    let below = |session: &Session<'_>| {
+        Ok(order(session, &session.queue_below(Vec::new(), &Default::default(), None)?.0))
+    };
     assert_eq!(repo.session(repo.options(".", "plan"), below), "other docs bootstrap z net");
     let refusal = repo.session(repo.options("foundations/f/platforms/p/net/test", "plan"), below);
     assert!(refusal.contains("there is no unit to deploy"), "{refusal}");

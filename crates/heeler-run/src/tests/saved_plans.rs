@@ -15,7 +15,7 @@ fn lines(summary: &Summary) -> String {
 
 fn plan(repo: &Repo, directory: &str) -> String {
     repo.session(repo.options(directory, "plan"), |session| {
-        let (queue, _) = session.queue_below(Vec::new(), &[], None)?;
+        let (queue, _) = session.queue_below(Vec::new(), &Default::default(), None)?;
         let folder = PlanFolder::create(&repo.path("../plan"), &repo.root)?;
         let summary =
             session.plan(&queue, PlanRequest { folder: Some(&folder), ..Default::default() });
@@ -164,4 +164,18 @@ fn a_unit_is_told_that_no_mock_stands_in_for_the_outputs_that_it_skips() {
     repo.edit("tenants/a/terragrunt.hcl", "{ config_path = \"../../base\" }", skips);
     assert!(plan(&repo, ".").ends_with("Failed: this object has no attribute `outputs`"));
     assert!(repo.warnings().contains("no mock stands in"));
+}
+
+#[test]
+fn a_state_that_the_backend_did_not_take_travels_with_the_plan() {
+    let repo = Repo::fleet(&[]);
+    let state = r#"{"version":4,"lineage":"a","serial":1,"resources":[{"mode":"managed","type":"a","name":"b","instances":[{}]}]}"#;
+    repo.write("base/errored", state);
+    let hook = "thing\"\nbefore_hook \"x\" {\ncommands = [\"apply\"]\nexecute = [\"sh\", \"-c\", \"cp errored errored.tfstate; false\"]\n}";
+    repo.edit("base/terragrunt.hcl", "thing\"", hook);
+    plan(&repo, ".");
+    assert!(apply(&repo, 0).starts_with("base Failed"));
+    assert!(repo.warnings().contains("a copy is in `../plan/units/"));
+    std::fs::remove_dir_all(repo.path("base/.terragrunt-cache")).unwrap();
+    assert_refused(&repo, "base", "could not save its state, which is in `../plan/units/");
 }

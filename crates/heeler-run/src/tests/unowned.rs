@@ -20,8 +20,10 @@ fn deployed(is_named_by_path: bool) -> Repo {
 
 fn unowned(repo: &Repo, directory: &str) -> String {
     repo.session(repo.options(directory, "plan"), |session| {
-        let summary =
-            session.plan(&session.queue_below(Vec::new(), &[], None)?.0, PlanRequest::default());
+        let summary = session.plan(
+            &session.queue_below(Vec::new(), &Default::default(), None)?.0,
+            PlanRequest::default(),
+        );
         let line = |unit: &crate::DeletedUnit| {
             let resources = unit.resources.iter().flatten().map(ToString::to_string);
             format!("{}: {}", unit.path, resources.chain(unit.details.clone()).collect::<String>())

@@ -54,7 +54,8 @@ impl ScopeArgs {
             },
         };
         let Self { platform, module, named, .. } = self;
-        Ok((foundation, Scope { platform, module, is_bootstrap, tenants: named.tenants }))
+        let tenants = named.tenants;
+        Ok((foundation, Scope { platform, module, is_bootstrap, tenants, is_for_tenants: false }))
     }
 }
 

@@ -54,6 +54,10 @@ pub(crate) struct TargetArgs {
     #[command(flatten)]
     foundation: FoundationArgs,
 
+    /// Leave out the platform team's units: bootstraps, backplanes and kit modules
+    #[arg(long, conflicts_with = "bootstrap")]
+    tenants_only: bool,
+
     #[command(flatten)]
     filters: FilterArgs,
 }
@@ -68,11 +72,19 @@ impl TargetArgs {
         context: &Context,
     ) -> Result<(Queue, Option<Changed>)> {
         let filters = self.filters.into_filters();
+        let is_for_tenants = self.tenants_only;
         Ok(match self.foundation.resolve(can_ask, context)? {
-            Some((foundation, scope)) => {
-                session.queue_scope(&foundation, &scope, filters, since)?
+            Some((foundation, scope)) => session.queue_scope(
+                &foundation,
+                &Scope { is_for_tenants, ..scope },
+                filters,
+                since,
+            )?,
+            None => {
+                let tenants = self.foundation.scope.named.tenants;
+                let scope = Scope { tenants, is_for_tenants, ..Scope::default() };
+                session.queue_below(filters, &scope, since)?
             }
-            None => session.queue_below(filters, &self.foundation.scope.named.tenants, since)?,
         })
     }
 }

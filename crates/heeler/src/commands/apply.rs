@@ -22,6 +22,10 @@ pub(crate) struct Args {
     #[arg(long)]
     auto_approve: bool,
 
+    /// Skip a unit whose state has changed, if a new plan of it is empty, as in a retried CI job
+    #[arg(long)]
+    skip_applied: bool,
+
     #[command(flatten)]
     output: OutputArgs,
 
@@ -43,7 +47,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
     let mut options = args.engine.options(apply_arguments(args.flags)?, context)?;
     let path = clean(context.directory.join(&args.folder));
     let (folder, plan) = PlanFolder::open(&path, &mut options)?;
-    options.is_approved = args.auto_approve;
+    (options.is_approved, options.skips_applied) = (args.auto_approve, args.skip_applied);
     let console = ui::RunConsole::beside_report(context, !args.engine.non_interactive);
     let mut session = Session::new(&context.workspace, &console, options);
     let mut queue = session.queue_saved(&folder, &plan)?;

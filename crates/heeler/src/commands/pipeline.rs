@@ -3,7 +3,7 @@
 use std::num::NonZeroU16;
 use std::path::PathBuf;
 
-use heeler_ci::workflow::{Fleet, Settings, System, Workflow};
+use heeler_ci::workflow::{Approval, Fleet, Origin, Settings, System, Workflow};
 use heeler_repo::Cloud;
 use heeler_syntax::Diagnostic;
 use heeler_units::relative;
@@ -54,6 +54,18 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME", default_value = "production")]
     environment: String,
 
+    /// Who decides on an apply: reviewers of each plan, whoever starts the run by hand, or nobody
+    #[arg(long, value_parser = ["reviewers", "manual", "none"], default_value = "reviewers")]
+    approval: String,
+
+    /// The repository as its OIDC tokens name it, such as acme/platform or acme@12/platform@34 [default: from the remote `origin`]
+    #[arg(long, value_name = "NAME")]
+    repository: Option<String>,
+
+    /// Also deploy backplanes and kit modules, which the hub's pipeline identities may not
+    #[arg(long)]
+    platform_units: bool,
+
     /// When GitHub looks for drift. GitLab keeps schedules in the project's settings
     #[arg(long, value_name = "CRON", default_value = "17 5 * * *")]
     schedule: String,
@@ -82,8 +94,14 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result {
         &context.directory,
         chosen.as_ref(),
         &args.foundation.scope.named.tenants,
+        args.platform_units || args.foundation.bootstrap || args.foundation.scope.module.is_some(),
         warn,
     )?;
+    if fleet.is_for_tenants {
+        ui::to_stderr(
+            "note: the pipeline deploys tenants only; `--platform-units` adds backplanes and kit modules",
+        );
+    }
     if chosen.is_none() && fleet.has_bootstraps {
         ui::to_stderr(
             "note: the pipeline also applies bootstraps; name a foundation to leave them out",
@@ -100,6 +118,14 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result {
         module: scope.module.clone(),
         tenants: scope.named.tenants.clone(),
         bootstrap: args.foundation.bootstrap,
+        tenants_only: fleet.is_for_tenants,
+        approval: match args.approval.as_str() {
+            "manual" => Approval::Manual,
+            "none" => Approval::None,
+            _ => Approval::Reviewers,
+        },
+        repository: args.repository.clone(),
+        origin: heeler_run::origin_of(&root).as_deref().and_then(Origin::parse),
         shards: args.shards,
         install: args.install.clone(),
         image: args.image.clone(),
@@ -135,10 +161,10 @@ pub(crate) fn run(args: &Args, context: &Context) -> Result {
 }
 
 fn announce(workflow: &Workflow, name: &str, format: Format) {
-    let Workflow { shards_per_wave: shards, variables, next_steps: steps, .. } = workflow;
+    let Workflow { shards_per_wave: shards, variables, trust, next_steps: steps, .. } = workflow;
     if format == Format::Json {
         return ui::json_to_stdout(
-            &json!({ "path": name, "shards_per_wave": shards, "variables": variables, "next_steps": steps }),
+            &json!({ "path": name, "shards_per_wave": shards, "variables": variables, "trust": trust, "next_steps": steps }),
         );
     }
     let most = shards.iter().copied().max().unwrap_or(1);
@@ -148,8 +174,7 @@ fn announce(workflow: &Workflow, name: &str, format: Format) {
         ui::count(most, "runner")
     ));
     ui::to_stderr("\nBefore you merge it:");
-    steps
-        .iter()
-        .zip(1..)
-        .for_each(|(step, number)| ui::to_stderr(format_args!("  {number}. {step}")));
+    for (step, number) in steps.iter().zip(1..) {
+        ui::to_stderr(format_args!("  {number}. {}", step.replace('\n', "\n       ")));
+    }
 }

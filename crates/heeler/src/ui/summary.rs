@@ -37,7 +37,7 @@ pub(super) fn detail(report: &Report, context: &Context) -> Option<String> {
                 .map(str::to_owned)
         }),
         Status::Skipped(cause) => Some(format!("{} failed", context.name(cause))),
-        Status::Excluded => Some("by an `exclude` block".to_owned()),
+        Status::Excluded if report.summary.is_none() => Some("by an `exclude` block".to_owned()),
         Status::Protected => Some("by `prevent_destroy`".to_owned()),
         Status::Held => Some("by `--max-failures`".to_owned()),
         _ => report.summary.clone(),

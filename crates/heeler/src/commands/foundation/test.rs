@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use heeler_run::{Session, Status, Testing};
+use heeler_run::{Live, Session, Status, Testing};
 
 use crate::args::driver::{EngineArgs, exit_for};
 use crate::args::scope::ScopeArgs;
@@ -24,6 +24,18 @@ pub(crate) struct Args {
     #[arg(long)]
     verify_backend: bool,
 
+    /// Apply each block in the cloud, plan it again and destroy it, in place of its test files
+    #[arg(long, conflicts_with_all = ["arguments", "verify_backend"])]
+    live: bool,
+
+    /// Also test the blocks that create an account, a subscription or a project
+    #[arg(long, requires = "live")]
+    create_accounts: bool,
+
+    /// Only destroy what an earlier live test has left
+    #[arg(long, requires = "live")]
+    clean_up: bool,
+
     #[command(flatten)]
     changes: ChangedArgs,
 
@@ -38,7 +50,10 @@ pub(crate) struct Args {
 pub(crate) fn run(args: Args, context: &Context) -> Result {
     let (foundation, scope) = args.scope.resolve(false, args.engine.settings.can_ask(), context)?;
     let mut options = args.engine.options(args.arguments, false, context)?;
-    options.testing = Some(Testing { verifies_backend: args.verify_backend });
+    let live = args
+        .live
+        .then_some(Live { creates_accounts: args.create_accounts, only_cleans_up: args.clean_up });
+    options.testing = Some(Testing { verifies_backend: args.verify_backend, live });
     let console = args.engine.manner().console(&options, context);
     let mut session = Session::new(&context.workspace, &console, options);
     let units = session.units_of(&foundation, &scope)?;
@@ -58,10 +73,11 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
     if args.changes.changed.is_none()
         && reports.iter().all(|report| matches!(report.status, Status::Excluded))
     {
-        return Err(Error::new(
-            "no test ran: every test unit is excluded",
-            "name one with `--module` to run it anyway",
-        ));
+        let help = match reports.iter().any(|report| report.summary.is_some()) {
+            true => "pass `--create-accounts` to test such a block",
+            false => "name one with `--module` to run it anyway",
+        };
+        return Err(Error::new("no test ran: every test unit is excluded", help));
     }
     Ok(exit_for(&reports))
 }

@@ -7,6 +7,7 @@ mod guards;
 mod moving;
 mod pipeline;
 mod planning;
+mod read_only;
 mod rollout;
 mod stale;
 mod summaries;

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use super::moving::S3_ROOT;
 use super::{add_fleet, deploy, fleet, unit};
 use crate::moto::with_bucket;
-use crate::sandbox::{Ran, Sandbox};
+use crate::sandbox::{Ran, Sandbox, wait_until};
 
 const GITHUB: &str = ".github/workflows/heeler.yml";
 const GITLAB: &str = ".gitlab-ci.yml";
@@ -111,7 +111,7 @@ fn start_job(
     let path = format!(
         "{}:{}",
         Path::new(env!("CARGO_BIN_EXE_heeler")).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
+        sandbox.run("printenv", ".", "PATH").stdout.trim_end()
     );
     let mut shell = sandbox.command("bash", &format!("../{clone}"));
     shell
@@ -198,28 +198,80 @@ fn three_runners_reach_the_outputs_of_a_single_run() {
     assert_eq!(outputs["live/tenants/a/part.tfstate"], "first+++");
 }
 
+/// The scripts of a job in which nothing fails.
+fn scripts_of<'w>(workflow: &'w Value, job: &str) -> Vec<&'w Value> {
+    let steps = workflow["jobs"][job]["steps"].as_array().unwrap().iter();
+    steps.filter(|step| step["if"].is_null()).filter_map(|it| it.get("run")).collect()
+}
+
 #[test]
-fn githubs_steps_preview_a_change_and_hand_an_encrypted_plan_to_the_apply() {
-    let sandbox = fleet(&[], "");
+fn githubs_steps_preview_a_change_and_hand_an_encrypted_plan_to_an_approved_apply() {
+    let mut sandbox = fleet(&[], "");
     sandbox.edit("root.hcl", "${get_repo_root()}", sandbox.root.to_str().unwrap());
     sandbox.heeler(".", "pipeline github").succeeds();
     sandbox.commit();
     sandbox.edit("base/terragrunt.hcl", "first", "second");
     sandbox.commit();
     let workflow = parse(&sandbox, GITHUB);
-    let variables = json!({ "SHARD": "1", "SHARDS": "1", "WAVE": "1+", "BASE": "HEAD~1", "PLAN_KEY": "a key", "GNUPGHOME": sandbox.outside("keys") });
     sandbox.run("mkdir", "..", "-m 700 keys").succeeds();
-    let run = |name: &str, artifacts: &[String]| {
-        let steps = workflow["jobs"][name]["steps"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .filter_map(|step| step.get("run"));
-        finish(start_job(&sandbox, name, artifacts, &variables, &steps.collect::<Vec<_>>()))
+    sandbox.stand_in("gh", "test -n \"$REVIEWERS\" && echo \"$REVIEWERS\"");
+    let start = |name: &str, clone: &str, artifacts: &[String], reviewers: &str| {
+        let variables = json!({ "SHARD": "1", "SHARDS": "1", "WAVE": "1+", "BASE": "HEAD~1", "PLAN_KEY": "a key", "GNUPGHOME": sandbox.outside("keys"), "REVIEWERS": reviewers });
+        let job = start_job(&sandbox, clone, artifacts, &variables, &scripts_of(&workflow, name));
+        Ran::from(job.wait_with_output().unwrap())
     };
-    run("preview", &[]).says("its folder has a change");
-    run("plan-1", &[]);
-    sandbox.run("rm", "..", "-r plan-1/.heeler/plan plan-1/.heeler/reports").succeeds();
-    run("apply-1", &["plan-1".to_owned()]).says("1 applied");
+    start("preview", "preview", &[], "").succeeds().says("its folder has a change");
+    start("plan-1", "plan", &[], "").succeeds();
+    sandbox.run("rm", "..", "-r plan/.heeler/plan plan/.heeler/reports").succeeds();
+    let plan = ["plan".to_owned()];
+    start("apply-1", "no-answer", &plan, "").exits(1);
+    start("apply-1", "no-gate", &plan, "0").exits(1).says("no required reviewers");
+    assert!(!sandbox.path(".state/base.tfstate").exists());
+    start("apply-1", "apply", &plan, "2").succeeds().says("1 applied");
+    start("apply-1", "retry", &plan, "2").succeeds().says("already applied");
     sandbox.heeler(".", "plan --detailed-exitcode").succeeds();
+    sandbox.heeler("base", "run -- taint terraform_data.thing").succeeds();
+    start("apply-1", "late", &plan, "2").exits(1).says("its state has changed");
+}
+
+#[test]
+fn a_job_on_github_renews_its_tokens_and_keeps_them_out_of_the_checkout() {
+    let mut sandbox = fleet(&[], "");
+    sandbox.heeler(".", "pipeline github --cloud aws,gcp").succeeds();
+    let workflow = parse(&sandbox, GITHUB);
+    sandbox.commit();
+    // One pause passes at once, and the next ends the renewals.
+    sandbox.stand_in("sleep", "mkdir \"$TMPDIR/slept-$PPID\"");
+    let reply = r#"for word; do case $word in audience=*) echo "{\"count\":1,\"value\":\"$word\"}"; echo >> "$TMPDIR/asked";; esac; done"#;
+    sandbox.stand_in("curl", reply);
+    sandbox.run("mkdir", "..", "temporary").succeeds();
+    let variables = json!({ "TMPDIR": sandbox.outside("temporary"), "GITHUB_ENV": sandbox.outside("env"), "HEELER_AWS_PLAN_ROLE": "planner", "HEELER_GCP_PROVIDER": "pool", "HEELER_GCP_PLAN_ACCOUNT": "plan@example" });
+    finish(start_job(&sandbox, "job", &[], &variables, &scripts_of(&workflow, "drift")[1..2]));
+    wait_until("both tokens are renewed", || sandbox.read("../temporary/asked").len() == 4);
+
+    let published = sandbox.read("../env");
+    let published: BTreeMap<_, _> = published.lines().filter_map(|it| it.split_once('=')).collect();
+    assert_eq!(published["AWS_ROLE_ARN"], "planner");
+    assert_eq!(
+        sandbox.read(published["AWS_WEB_IDENTITY_TOKEN_FILE"]),
+        "audience=sts.amazonaws.com"
+    );
+    let google: Value =
+        serde_json::from_str(&sandbox.read(published["GOOGLE_APPLICATION_CREDENTIALS"])).unwrap();
+    let token = sandbox.read(google["credential_source"]["file"].as_str().unwrap());
+    assert_eq!(token, "audience=https://iam.googleapis.com/pool");
+    assert_eq!(sandbox.run("git", "../job", "status --porcelain").stdout, "");
+}
+
+#[test]
+fn the_workflow_of_a_foundation_takes_its_tenants_and_says_whom_to_trust() {
+    let sandbox = Sandbox::example().without_engine();
+    sandbox.run("git", ".", "remote add origin git@github.com:acme/platform.git").succeeds();
+    let written = sandbox.heeler(".", "pipeline github --cloud aws").succeeds();
+    written.says("planSubjects:").says("repo:acme/platform:environment:production");
+    assert!(sandbox.read(GITHUB).contains("heeler plan --tenants-only "));
+    let planned = sandbox.heeler(".", "plan --tenants-only --format json").statuses();
+    assert!(!planned.is_empty() && planned.iter().all(|unit| unit.contains("/tenants/")));
+    let whole = sandbox.heeler(".", "pipeline github --platform-units --out -").succeeds();
+    whole.never_says("--tenants-only");
 }

@@ -1,10 +1,13 @@
 //! The workflow for GitHub Actions.
 
-use heeler_repo::Cloud;
+mod sign_in;
+
 use serde_json::{Map, Value, json};
 
 use super::cloud::Access;
 use super::pipeline::{Pipeline, SCRATCH, Wave, verdict};
+use super::{Approval, Settings};
+use sign_in::sign_in;
 
 /// The most jobs that one matrix may have.
 pub(super) const MAX_SHARDS: usize = 256;
@@ -15,11 +18,27 @@ const IS_OWN_PULL_REQUEST: &str = "github.event_name == 'pull_request' && github
 /// Anyone who can read the repository can download its artifacts, and a plan holds secrets.
 const PLAN_KEY: &str = "${{ secrets.HEELER_PLAN_KEY }}";
 
+/// Without reviewers, which a private repository has only on GitHub Enterprise, an environment holds no job.
+const REQUIRE_REVIEWERS: &str = r#"reviewers=$(gh api "repos/$GITHUB_REPOSITORY/environments/$ENVIRONMENT" \
+  --jq '[.protection_rules[]? | select(.type == "required_reviewers") | .reviewers[]] | length')
+if ! [ "$reviewers" -gt 0 ]; then
+  echo '::error::Nothing was applied, as the environment has no required reviewers. Add some, or write this workflow again with --approval manual or --approval none.'
+  exit 1
+fi
+"#;
+
 pub(super) fn next_steps(pipeline: &Pipeline<'_>) -> Vec<String> {
+    let Settings { branch, environment, approval, .. } = pipeline.settings;
+    let asking = match approval {
+        Approval::Reviewers => {
+            "Give it required reviewers too: without them, nothing is applied. If your plan has none for private repositories, write this again with `--approval manual`."
+        }
+        Approval::Manual => "A merge is only planned. To apply, run the workflow by hand.",
+        Approval::None => "Every merge is applied unasked.",
+    };
     vec![
         format!(
-            "Give the environment `{}` required reviewers. Without them, a merge is applied unasked.",
-            pipeline.settings.environment
+            "Let only the branch `{branch}` deploy to the environment `{environment}`. {asking}"
         ),
         "Set the secret HEELER_PLAN_KEY to a long random text. It encrypts plans between jobs."
             .to_owned(),
@@ -86,9 +105,14 @@ pub(super) fn workflow(pipeline: &Pipeline<'_>) -> Value {
     );
     add("drift-summary", summary(pipeline, "drift", None, true));
     let branches = json!({ "branches": [pipeline.settings.branch] });
+    let schedule = json!([{ "cron": pipeline.settings.schedule }]);
+    let mut events = json!({ "pull_request": branches, "merge_group": branches, "push": branches, "schedule": schedule });
+    if pipeline.settings.approval == Approval::Manual {
+        events["workflow_dispatch"] = json!({});
+    }
     json!({
         "name": "heeler",
-        "on": { "pull_request": branches, "push": branches, "schedule": [{ "cron": pipeline.settings.schedule }] },
+        "on": events,
         "permissions": { "contents": "read" },
         "concurrency": {
             "group": "heeler-${{ github.workflow_ref }}-${{ github.event_name }}",
@@ -131,36 +155,14 @@ fn sharded(
         json!({ "fail-fast": false, "matrix": { "shard": (1..=shards).collect::<Vec<_>>() } });
     head["env"]["SHARD"] = json!("${{ matrix.shard }}");
     head["env"]["SHARDS"] = json!(shards);
-    let variable = |name: &str| format!("${{{{ vars.{name} }}}}");
-    let mut sign_in = Vec::new();
-    for cloud in pipeline.clouds {
-        let identity = variable(&access.variable(*cloud));
-        match cloud {
-            Cloud::Aws => sign_in.push(json!({
-                "uses": "aws-actions/configure-aws-credentials@v4",
-                "with": { "role-to-assume": identity, "aws-region": variable("HEELER_AWS_REGION") },
-            })),
-            // The providers and the backend ask GitHub for the token themselves.
-            Cloud::Azure => {
-                head["env"]["ARM_USE_OIDC"] = json!("true");
-                head["env"]["ARM_CLIENT_ID"] = json!(identity);
-                head["env"]["ARM_TENANT_ID"] = json!(variable("HEELER_AZURE_TENANT_ID"));
-                head["env"]["ARM_SUBSCRIPTION_ID"] = json!(variable("HEELER_AZURE_SUBSCRIPTION_ID"));
-            }
-            Cloud::Local => {}
-            Cloud::Gcp => sign_in.push(json!({
-                "uses": "google-github-actions/auth@v2",
-                "with": { "workload_identity_provider": variable("HEELER_GCP_PROVIDER"), "service_account": identity },
-            })),
-        }
-    }
+    let sign_in = sign_in(&mut head, pipeline.clouds, access);
     let report =
         upload(format!("report-{name}-${{{{ matrix.shard }}}}"), format!("{SCRATCH}/reports"));
     job(
         pipeline,
         head,
         matches!(name, "preview" | "drift"),
-        [sign_in, steps, vec![report]].concat(),
+        sign_in.into_iter().chain(steps).chain([report]).collect(),
     )
 }
 
@@ -196,21 +198,31 @@ fn gpg(action: &str) -> String {
     )
 }
 
+fn encrypt_plan() -> Value {
+    let seal = gpg(&format!("--yes --symmetric --cipher-algo AES256 --output {SCRATCH}/plan.gpg"));
+    let run = format!("tar -cz -C {SCRATCH} plan | {seal}\n");
+    json!({ "name": "Encrypt the plan", "env": { "PLAN_KEY": PLAN_KEY }, "run": run })
+}
+
+fn is_started_by_hand(pipeline: &Pipeline<'_>) -> String {
+    let branch = &pipeline.settings.branch;
+    format!("github.event_name == 'workflow_dispatch' && github.ref == 'refs/heads/{branch}'")
+}
+
 fn plan_wave(pipeline: &Pipeline<'_>, wave: &Wave, name: &str, earlier: &[String]) -> Value {
     // A wave with nothing to do skips its apply, which must not skip the waves after it.
     let condition = match earlier {
         [summary, apply] => format!(
             "${{{{ !cancelled() && needs.{summary}.result == 'success' && (needs.{apply}.result == 'success' || needs.{summary}.outputs.status == '0') }}}}"
         ),
+        _ if pipeline.settings.approval == Approval::Manual => {
+            format!("github.event_name == 'push' || ({})", is_started_by_hand(pipeline))
+        }
         _ => "github.event_name == 'push'".to_owned(),
     };
-    let seal = format!(
-        "tar -cz -C {SCRATCH} plan | {}",
-        gpg(&format!("--symmetric --cipher-algo AES256 --output {SCRATCH}/plan.gpg"))
-    );
     let steps = vec![
         json!({ "name": "Plan", "run": pipeline.plan() }),
-        json!({ "name": "Encrypt the plan", "env": { "PLAN_KEY": PLAN_KEY }, "run": seal + "\n" }),
+        encrypt_plan(),
         upload(format!("{name}-${{{{ matrix.shard }}}}"), format!("{SCRATCH}/plan.gpg")),
     ];
     sharded(
@@ -224,18 +236,41 @@ fn plan_wave(pipeline: &Pipeline<'_>, wave: &Wave, name: &str, earlier: &[String
 }
 
 fn apply_wave(pipeline: &Pipeline<'_>, wave: &Wave, plan: &str, name: &str) -> Value {
+    let Settings { environment, approval, .. } = pipeline.settings;
+    let asked =
+        (*approval == Approval::Manual).then(|| format!(" && {}", is_started_by_hand(pipeline)));
     let head = json!({
         "needs": [format!("{plan}-summary")],
-        "if": format!("${{{{ !cancelled() && needs.{plan}-summary.result == 'success' && needs.{plan}-summary.outputs.status == '2' }}}}"),
-        "environment": pipeline.settings.environment,
+        "if": format!("${{{{ !cancelled() && needs.{plan}-summary.result == 'success' && needs.{plan}-summary.outputs.status == '2'{} }}}}", asked.unwrap_or_default()),
+        "environment": environment,
     });
+    let artifact = format!("{plan}-${{{{ matrix.shard }}}}");
     let open =
         format!("{} | tar -xz -C {SCRATCH}\n", gpg(&format!("--decrypt {SCRATCH}/plan.gpg")));
-    let steps = vec![
-        json!({ "uses": "actions/download-artifact@v4", "with": { "name": format!("{plan}-${{{{ matrix.shard }}}}"), "path": SCRATCH } }),
+    // The folder now says which units are done, and holds any state that a backend did not take.
+    let mut keep = [encrypt_plan(), upload(artifact.clone(), format!("{SCRATCH}/plan.gpg"))];
+    keep[0]["id"] = json!("keep");
+    keep[0]["if"] = json!(
+        "${{ always() && (steps.apply.outcome == 'failure' || steps.apply.outcome == 'cancelled') }}"
+    );
+    keep[1]["if"] = json!("${{ always() && steps.keep.outcome == 'success' }}");
+    let steps = [
+        json!({ "uses": "actions/download-artifact@v4", "with": { "name": artifact, "path": SCRATCH } }),
         json!({ "name": "Decrypt the plan", "env": { "PLAN_KEY": PLAN_KEY }, "run": open }),
         // With `exec`, the signal that cancels a job reaches heeler.
-        json!({ "name": "Apply", "run": format!("exec {}", pipeline.apply()) }),
+        json!({ "name": "Apply", "id": "apply", "run": format!("exec {}", pipeline.apply()) }),
     ];
-    sharded(pipeline, head, name, wave.shards, Access::Apply, steps)
+    let steps = steps.into_iter().chain(keep).collect();
+    let mut job = sharded(pipeline, head, name, wave.shards, Access::Apply, steps);
+    if let (Approval::Reviewers, Some(steps)) = (approval, job["steps"].as_array_mut()) {
+        let in_path = environment.replace(' ', "%20").replace('/', "%2F");
+        let env = json!({ "GH_TOKEN": "${{ github.token }}", "ENVIRONMENT": in_path });
+        // After the set-up, which may be what installs `gh`.
+        steps.insert(
+            2,
+            json!({ "name": "Require reviewers", "env": env, "run": REQUIRE_REVIEWERS }),
+        );
+        job["permissions"]["actions"] = json!("read");
+    }
+    job
 }
