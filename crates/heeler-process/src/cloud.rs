@@ -94,7 +94,11 @@ impl Refusal {
                     || code.ends_with("Throttled")
                     || says(&["Too Many Requests"])
             }
-            CloudProgram::Gcloud => says(&["RESOURCE_EXHAUSTED", "HTTPError 429"]),
+            CloudProgram::Gcloud => says(&[
+                "Too Many Requests",
+                "RESOURCE_EXHAUSTED",
+                "Quota exceeded for quota metric",
+            ]),
             CloudProgram::Bq => says(&["Exceeded rate limits"]),
         }
     }
@@ -264,6 +268,7 @@ mod tests {
             (Az, "ERROR: Too Many Requests({\"error\":{\"code\":\"429\"}})", ">&2"),
             (Az, "ERROR: (SubscriptionRequestsThrottled) Number of read requests", ">&2"),
             (Gcloud, "ERROR: (gcloud.projects.list) RESOURCE_EXHAUSTED: Quota exceeded", ">&2"),
+            (Gcloud, "ERROR: (gcloud.projects.list) Too Many Requests: Quota exceeded", ">&2"),
             (Bq, "BigQuery error in query operation: Exceeded rate\nlimits: too many", ""),
         ];
         for (program, message, stream) in cases {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use heeler_fs::{Kind, is_unseen};
+use heeler_fs::{Files, Kind, is_unseen};
 use heeler_module::{Report, code_files};
 use heeler_repo::is_kit_template;
 use heeler_simulate::automatic_files;
@@ -106,23 +106,27 @@ impl Project<'_> {
     pub(crate) fn withhold_submodules(&self) {
         let sources = &self.workspace.sources;
         for root in &self.boundaries {
-            let text = self.files().read_text(&root.join(".gitmodules")).unwrap_or_default();
-            let settings = text.lines().filter_map(|line| line.split_once('='));
-            for (_, path) in settings.filter(|(key, _)| key.trim() == "path") {
-                let folder = clean(root.join(path.trim().trim_matches('"')));
-                let is_absent = match self.files().list(&folder) {
-                    Ok(entries) => entries.is_empty(),
-                    Err(error) => error.kind() == std::io::ErrorKind::NotFound,
-                };
-                if is_absent && folder.starts_with(root) {
-                    sources.files.withhold_folder(&folder, IN_SUBMODULE);
-                    if self.paths.iter().any(|path| folder.starts_with(path)) {
-                        sources.set_aside(&folder, IN_SUBMODULE);
-                    }
+            for folder in absent_submodules(self.files(), root) {
+                sources.files.withhold_folder(&folder, IN_SUBMODULE);
+                if self.paths.iter().any(|path| folder.starts_with(path)) {
+                    sources.set_aside(&folder, IN_SUBMODULE);
                 }
             }
         }
     }
+}
+
+/// The folders of the submodules of the repository `root` that are not checked out.
+pub fn absent_submodules(files: &dyn Files, root: &Path) -> Vec<PathBuf> {
+    let text = files.read_text(&root.join(".gitmodules")).unwrap_or_default();
+    let settings = text.lines().filter_map(|line| line.split_once('='));
+    let paths = settings.filter(|(key, _)| key.trim() == "path");
+    let is_absent = |folder: &PathBuf| match files.list(folder) {
+        Ok(entries) => entries.is_empty(),
+        Err(error) => error.kind() == std::io::ErrorKind::NotFound,
+    };
+    let folders = paths.map(|(_, path)| clean(root.join(path.trim().trim_matches('"'))));
+    folders.filter(|folder| folder.starts_with(root) && is_absent(folder)).collect()
 }
 
 impl Found {

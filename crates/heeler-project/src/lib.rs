@@ -24,7 +24,7 @@ mod tests;
 pub mod toml_file;
 mod units;
 
-pub use discovery::{EXPECTATIONS_FILE, Folder, Found, SAMPLE_FOLDERS};
+pub use discovery::{EXPECTATIONS_FILE, Folder, Found, SAMPLE_FOLDERS, absent_submodules};
 pub use fence::{Fence, is_ignored_by_git};
 pub use pattern::Patterns;
 pub use plan::{Moment, RootKind, RootPlan, Simulated, StateKey, UnitFacts};

@@ -26,8 +26,18 @@ impl Cloud {
         Self::ALL.into_iter().find(|cloud| cloud.name() == name)
     }
 
+    /// The type of the resource that is one of its tenants.
+    pub fn account_resource(self) -> Option<&'static str> {
+        match self {
+            Self::Aws => Some("aws_organizations_account"),
+            Self::Azure => Some("azurerm_subscription"),
+            Self::Gcp => Some("google_project"),
+            Self::Local => None,
+        }
+    }
+
     /// The key in its section of the front matter that names the account.
-    pub(crate) fn account_key(self) -> Option<&'static str> {
+    pub fn account_key(self) -> Option<&'static str> {
         match self {
             Self::Aws => Some("accountId"),
             Self::Azure => Some("aadTenantId"),

@@ -5,6 +5,7 @@ use heeler_syntax::Diagnostic;
 use serde::Serialize;
 
 use crate::block::BlockId;
+use crate::cloud::Cloud;
 use crate::error::Result;
 use crate::front_matter::FrontMatter;
 use crate::repository::Repository;
@@ -12,9 +13,7 @@ use crate::repository::Repository;
 const KEYS: [&str; 4] = ["placement", "fromTenant", "platformOnly", "needs"];
 const NEED_KEYS: [&str; 5] = ["what", "block", "inputs", "tenantInput", "values"];
 
-/// The types that make a tenant. A block that declares no placement is judged by its types.
-pub const ACCOUNTS: [&str; 3] =
-    ["aws_organizations_account", "azurerm_subscription", "google_project"];
+/// A block that declares no placement is judged by the types of its resources.
 const WORKLOADS: [&str; 7] = [
     "aws_autoscaling_group",
     "aws_db_instance",
@@ -50,7 +49,9 @@ impl Placement {
             let mut resources = module.resources.iter();
             resources.any(|own| own.mode == Mode::Managed && kinds.contains(&own.kind()))
         };
-        match (makes(&ACCOUNTS), makes(&WORKLOADS)) {
+        let accounts: Vec<&str> =
+            Cloud::ALL.into_iter().filter_map(Cloud::account_resource).collect();
+        match (makes(&accounts), makes(&WORKLOADS)) {
             (true, _) => Self::Tenant,
             (_, true) => Self::Inside,
             _ => Self::Outside,

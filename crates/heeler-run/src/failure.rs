@@ -49,7 +49,7 @@ impl Failure {
     }
 
     /// One line for a summary: the title of the engine's first error, or else heeler's own words.
-    pub(crate) fn headline(&self) -> String {
+    pub fn headline(&self) -> String {
         let text = mask_text(&self.text());
         let title = text
             .lines()

@@ -6,10 +6,10 @@ use heeler_syntax::ast::Expr;
 use heeler_units::{Evaluated, Rendering, Unit};
 use heeler_value::Value;
 
-use super::RunHost;
 use super::outputs::{read_outputs, read_states};
+use super::{Job, RunHost};
 use crate::session::Deployment;
-use crate::state::{Record, States};
+use crate::state::{Record, Snapshot, States};
 use crate::{Outcome, Session, Tracked};
 
 impl Session<'_> {
@@ -45,8 +45,24 @@ impl Session<'_> {
 
     /// What the unit manages, in all of its workspaces. Finding out may initialise it.
     pub fn tracked_by(&self, unit: &Path) -> Outcome<Vec<Tracked>> {
-        let (_, states) = read_states(self, unit)?;
+        let job = Job::open(self, unit, None)?;
+        let mut states = job.all_states()?;
+        // A local state is read from its file, which only the engine can decrypt.
+        if states.values().any(Snapshot::is_encrypted) {
+            states = job.access()?.initialized().states()?;
+        }
         Ok(states.values().flat_map(|state| state.tracked()).collect())
+    }
+
+    /// As [`Self::tracked_by`], but also for a unit whose dependencies have no outputs yet.
+    pub fn managed_by(&self, unit: &Path) -> Outcome<Vec<Tracked>> {
+        match self.tracked_by(unit) {
+            Err(failure) if failure.is_missing_output() => {
+                let states = self.stored_states(unit, self.workspace)?;
+                Ok(states.iter().flat_map(|(_, state)| state.tracked()).collect())
+            }
+            other => other,
+        }
     }
 
     /// Finding out may initialise the unit.

@@ -39,8 +39,8 @@ pub struct Tracked {
     pub module: String,
     pub address: Address,
     /// The type of its resource.
-    pub(crate) kind: String,
-    pub(crate) attributes: Value,
+    pub kind: String,
+    pub attributes: Value,
 }
 
 /// What one snapshot is to another.

@@ -6,6 +6,7 @@ pub(crate) mod driver;
 pub(crate) mod fetching;
 pub(crate) mod hub;
 pub(crate) mod import;
+pub(crate) mod inventory;
 pub(crate) mod naming;
 pub(crate) mod output;
 pub(crate) mod scope;

@@ -45,7 +45,9 @@ impl Invoked {
             (command, matches) = (inner, given);
         }
         let is_on = |flag| matches!(matches.try_get_one(flag), Ok(Some(true)));
-        let reads_state = is_on("deployed") || (is_on("purge") && !is_on("skip_state_check"));
+        let checks_state = is_on("purge") || words == ["tenant", "set-missing-tag"];
+        let reads_state =
+            is_on("deployed") || is_on("units") || (checks_state && !is_on("skip_state_check"));
         // Such a command has no flag for the engine, and reads the variable itself.
         obeyed.extend(reads_state.then(|| ("TG_TF_PATH".to_owned(), false)));
         Self { name: words.join(" "), obeyed, reads_state }
@@ -60,7 +62,15 @@ impl Invoked {
             "foundation docs" if self.reads_state => &[Units, Code, Engine],
             "graph" | "clean" => &[Units, Code],
             "tenant move" | "render" => &[Code, Engine],
-            "tenant remove" if self.reads_state => &[Code, Engine],
+            "tenant remove"
+            | "tenant list"
+            | "tenant tree"
+            | "tenant cost"
+            | "tenant set-missing-tag"
+                if self.reads_state =>
+            {
+                &[Code, Engine]
+            }
             "eval" if config_in(&context.workspace, &context.directory).is_some() => {
                 &[Code, Engine]
             }

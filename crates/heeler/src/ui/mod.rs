@@ -29,7 +29,7 @@ pub(crate) use output::{
 pub(crate) use progress::{Layout, RunConsole};
 pub(crate) use prompt::{can_ask, choose, confirm};
 pub(crate) use summary::{reports_as_json, summary_table};
-pub(crate) use table::table;
+pub(crate) use table::{table, table_of};
 pub(crate) use tree::Tree;
 
 pub(crate) const BOLD: Style = Style::new().bold();

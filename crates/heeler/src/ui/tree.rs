@@ -15,6 +15,16 @@ impl Tree {
         Self::new(label, [])
     }
 
+    /// The one with this label, which is added if need be.
+    pub(crate) fn child(&mut self, label: &str) -> &mut Self {
+        let position =
+            self.children.iter().position(|child| child.label == label).unwrap_or_else(|| {
+                self.children.push(Self::leaf(label));
+                self.children.len() - 1
+            });
+        &mut self.children[position]
+    }
+
     /// Adds what there is to say of `id`, with a level for each of its parts.
     pub(crate) fn describe(
         &mut self,
@@ -22,14 +32,7 @@ impl Tree {
         facts: &[(&str, Option<&String>)],
         lists: [(&str, Vec<&String>); 2],
     ) {
-        let node = id.split('/').fold(self, |parent, part| {
-            let position =
-                parent.children.iter().position(|child| child.label == part).unwrap_or_else(|| {
-                    parent.children.push(Self::leaf(part));
-                    parent.children.len() - 1
-                });
-            &mut parent.children[position]
-        });
+        let node = id.split('/').fold(self, Self::child);
         node.children.extend(facts.iter().filter_map(|&(label, text)| {
             Some(Self::leaf(format!("{label}: {}", text?.replace(char::is_control, " "))))
         }));

@@ -78,7 +78,11 @@ fn unit(sandbox: &Sandbox, name: &str, code: &str, config: &str) {
 
 #[test]
 fn a_backplane_and_a_tenant_are_deployed_and_destroyed_with_state_in_s3() {
-    let (sandbox, moto) = with_moto();
+    let (mut sandbox, moto) = with_moto();
+    // Without the `aws` program, heeler asks the provider for the account's id.
+    let (pinned, path) = (which::which("aws").unwrap(), std::env::var("PATH").unwrap());
+    let others = path.split(':').filter(|folder| pinned.parent().unwrap() != *folder);
+    sandbox.set("PATH", &others.collect::<Vec<_>>().join(":"));
     sandbox.write(&format!("{PLATFORM}/platform.hcl"), PLATFORM_HCL);
     unit(
         &sandbox,

@@ -13,6 +13,7 @@ mod histories;
 mod init;
 mod inspect;
 mod interrupts;
+mod inventory;
 mod live;
 mod migration;
 mod moto;

@@ -4,8 +4,6 @@ use std::fs;
 
 use crate::sandbox::{Ran, Sandbox, project_root};
 
-const RESERVED: [&str; 6] = ["list", "tree", "cost", "iam", "analyze-tags", "set-missing-tag"];
-
 fn release(sandbox: &Sandbox, arguments: &[&str]) -> Ran {
     let script = project_root().join("scripts/release");
     sandbox.command(script.to_str().unwrap(), ".").args(arguments).output().unwrap().into()
@@ -88,19 +86,6 @@ fn both_manuals_have_every_command_that_help_lists() {
     assert_eq!(man.matches("\n.SS ").count(), found);
     assert_eq!(markdown.matches("\n## heeler ").count(), found);
     assert_eq!(man.matches(r"\-\-working\-dir\fR \fI").count(), 1, "a global option is told once");
-}
-
-#[test]
-fn collies_inventory_commands_say_that_they_are_not_built() {
-    let sandbox = Sandbox::new();
-    let help = sandbox.heeler(".", "tenant --help").succeeds().says("  units ").stdout;
-    for name in RESERVED {
-        assert!(!help.contains(&format!("\n  {name} ")), "{help}");
-        for arguments in ["", "--help", "prod --from 2024-01-01 -o json"] {
-            let ran = sandbox.heeler(".", &format!("tenant {name} {arguments}")).exits(2);
-            assert_eq!(ran.says(&format!("`heeler tenant {name}` is not built yet")).stdout, "");
-        }
-    }
 }
 
 #[test]

@@ -1,20 +1,24 @@
 //! `heeler tenant`
 
 mod add;
+mod analyze_tags;
+mod cost;
 mod delete;
+mod iam;
 mod import;
+mod list;
 mod r#move;
 mod new;
 mod remove;
 mod set;
+mod set_missing_tag;
 mod show;
+mod tree;
 mod units;
 mod upgrade;
 
-use std::ffi::OsString;
-
 use crate::context::Context;
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 #[derive(clap::Subcommand)]
 pub(crate) enum Command {
@@ -38,21 +42,18 @@ pub(crate) enum Command {
     Upgrade(upgrade::Args),
     /// Destroy all that a tenant has, then delete its folder
     Delete(delete::Args),
-    // collie's cloud inventory, whose names are kept free.
-    List(Reserved),
-    Tree(Reserved),
-    Cost(Reserved),
-    Iam(Reserved),
-    AnalyzeTags(Reserved),
-    SetMissingTag(Reserved),
-}
-
-// Takes any arguments, so that a script written for collie gets the real reason.
-#[derive(clap::Args)]
-#[command(hide = true, disable_help_flag = true)]
-pub(crate) struct Reserved {
-    #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
-    _arguments: Vec<OsString>,
+    /// List the accounts, subscriptions and projects that the clouds have, with their tags
+    List(list::Args),
+    /// Show the clouds' tenants in their hierarchy
+    Tree(tree::Args),
+    /// Show what each of the clouds' tenants has cost, month by month
+    Cost(cost::Args),
+    /// Show who has which role in each of the clouds' tenants
+    Iam(iam::Args),
+    /// Show how many of the clouds' tenants have each tag
+    AnalyzeTags(analyze_tags::Args),
+    /// Set a tag on each of the clouds' tenants that lacks it, or point to the code that must
+    SetMissingTag(set_missing_tag::Args),
 }
 
 pub(crate) fn run(command: Command, context: &Context) -> Result {
@@ -67,20 +68,11 @@ pub(crate) fn run(command: Command, context: &Context) -> Result {
         Command::Move(args) => r#move::run(&args, context),
         Command::Upgrade(args) => upgrade::run(&args, context),
         Command::Delete(args) => delete::run(&args, context),
-        Command::List(_) => not_built("list"),
-        Command::Tree(_) => not_built("tree"),
-        Command::Cost(_) => not_built("cost"),
-        Command::Iam(_) => not_built("iam"),
-        Command::AnalyzeTags(_) => not_built("analyze-tags"),
-        Command::SetMissingTag(_) => not_built("set-missing-tag"),
+        Command::List(args) => list::run(&args, context),
+        Command::Tree(args) => tree::run(&args, context),
+        Command::Cost(args) => cost::run(&args, context),
+        Command::Iam(args) => iam::run(&args, context),
+        Command::AnalyzeTags(args) => analyze_tags::run(&args, context),
+        Command::SetMissingTag(args) => set_missing_tag::run(&args, context),
     }
-}
-
-fn not_built(name: &str) -> Result {
-    Err(Error::new(
-        format!("`heeler tenant {name}` is not built yet: heeler asks no cloud for its tenants"),
-        format!(
-            "use `collie tenant {name}` for that; `heeler tenant units` shows the tenants in this repository"
-        ),
-    ))
 }
