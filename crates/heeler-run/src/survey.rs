@@ -74,7 +74,7 @@ impl Session<'_> {
                     "the submodule `{}` is not checked out, and may hold units",
                     self.name(submodule)
                 ),
-                "run `git submodule update --init`",
+                "run `git submodule update --init`, or take it out of `.gitmodules` if it is gone",
             ))
         })
     }

@@ -62,6 +62,8 @@ impl Session<'_> {
                 "run this from a folder outside the tenant",
             ));
         }
+        // Anywhere in the repository, as a unit in it may depend on the folder or share its state.
+        self.require_checked_out(root)?;
         self.require_no_links(root, folder, &Survey::of(root)?)?;
         self.generate_stacks(folder, &Filters::none(folder))?;
         let (all, units) = (Survey::of(root)?, find_units(&Disk, folder)?);

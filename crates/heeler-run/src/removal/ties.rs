@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use heeler_check::{Checker, Policy, Settings};
+use heeler_check::{Checker, Policy, Settings, StageChoice};
 use heeler_fs::{Disk, Files};
 use heeler_project::{Project, Request};
 use heeler_syntax::Diagnostic;
@@ -67,15 +67,6 @@ impl Session<'_> {
         folder: &Path,
         all: &Survey,
     ) -> Outcome {
-        let settings = Settings::default();
-        let request = Request {
-            base: root.to_owned(),
-            features: self.options.features.clone(),
-            ..settings.request(&self.options.directory)
-        };
-        let project = Project::new(self.workspace, &request, &cached_download, &[root.to_owned()]);
-        let rule = "shared-state-key".parse().map_err(Diagnostic::unplaced)?;
-        let policy = Policy { select: vec![rule], ignore: Vec::new() };
         let units = [&all.units[..], &all.linked].concat();
         // `check` also sees a backend in a module's own code, but not that of a unit with an error.
         let mut sharers: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
@@ -85,8 +76,14 @@ impl Session<'_> {
                 .into_iter()
                 .for_each(|own| sharers.entry(own).or_default().push(unit.clone()));
         }
-        let findings = Checker::new(&project, &settings, &policy).check_units(units)?.findings;
-        for sharers in sharers.values().chain(findings.iter().map(|finding| &finding.roots)) {
+        // As this run finds them, and as the repository's stages would.
+        let mut found = self.sharers_under(&Settings::default(), root, &units)?;
+        found.extend(self.sharers_under(
+            &Settings::find(folder, &self.workspace.sources)?,
+            root,
+            &units,
+        )?);
+        for sharers in sharers.values().chain(&found) {
             let (own, others): (Vec<_>, Vec<_>) =
                 sharers.iter().partition(|unit| unit.starts_with(folder));
             if let Some((own, other)) = own.first().zip(others.first()) {
@@ -101,6 +98,30 @@ impl Session<'_> {
             }
         }
         Ok(())
+    }
+
+    /// Each group of `units` that `check` finds to have one state, in any stage of `settings`.
+    fn sharers_under(
+        &self,
+        settings: &Settings,
+        root: &Path,
+        units: &[PathBuf],
+    ) -> Outcome<Vec<Vec<PathBuf>>> {
+        let own = settings.request(&self.options.directory);
+        let mut request = Request {
+            base: root.join(&own.base),
+            excluded: Default::default(),
+            features: self.options.features.clone(),
+            ..own
+        };
+        settings.add_stages(StageChoice::default(), &mut request, self.workspace.files())?;
+        let project = Project::new(self.workspace, &request, &cached_download, &[root.to_owned()]);
+        let rule = "shared-state-key".parse().map_err(Diagnostic::unplaced)?;
+        let policy = Policy { select: vec![rule], ignore: Vec::new() };
+        // What the settings tell `check` to keep quiet about still counts here.
+        let checked =
+            Checker::new(&project, &Settings::default(), &policy).check_units(units.to_vec())?;
+        Ok(checked.findings.into_iter().map(|finding| finding.roots).collect())
     }
 
     /// A unit that was deleted from the folder by hand is no longer destroyed with it.

@@ -123,6 +123,26 @@ fn a_unit_outside_stops_it_by_depending_on_it_or_sharing_its_state() {
 }
 
 #[test]
+fn a_submodule_that_is_not_checked_out_stops_it() {
+    for folder in ["tenants/shop/more", "teams"] {
+        let repo = deployed();
+        fs::create_dir(repo.path(folder)).unwrap();
+        repo.write(".gitmodules", &format!("[submodule \"more\"]\n\tpath = {folder}\n"));
+        assert_refused(&repo, &format!("the submodule `{folder}` is not checked out"));
+    }
+}
+
+#[test]
+fn a_unit_that_has_its_state_in_some_stage_stops_it() {
+    let repo = deployed();
+    let key = "${get_env(\"HEELER_TEST_STAGE\", \"other\")}/shop";
+    repo.unit("report", &super::ROOT.replace("${path_relative_to_include()}", key));
+    let stage = "[check.stages.prod]\nenv = { HEELER_TEST_STAGE = \"tenants\" }\n";
+    repo.write("heeler.toml", &format!("[check]\nexclude = [\"report\"]\n{stage}"));
+    assert_refused(&repo, "keeps its state in the same place as `report`");
+}
+
+#[test]
 fn another_workspace_stops_it() {
     let repo = deployed();
     for command in ["workspace new trial", "apply", "workspace select default"] {
