@@ -1,5 +1,6 @@
 //! The tenants of several platforms, and further questions about them.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use heeler_repo::{Platform, Repository};
@@ -76,6 +77,9 @@ impl Survey {
             let own = self.tenants.iter_mut().filter(|own| own.platform == settings.platform);
             self.unlisted.extend(holdings.link(own, |id| api.prove_gone(id)));
         }
+        // A foundation's own units are read for each of its platforms.
+        let mut seen = HashSet::new();
+        self.problems.0.retain(|problem| seen.insert(problem.clone()));
     }
 
     /// Leaves out each tenant for which there is no answer, and adds why to `problems`.

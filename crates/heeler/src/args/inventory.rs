@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 use clap_complete::ArgValueCandidates;
 use heeler_inventory::{Report, Survey};
-use heeler_syntax::Diagnostic;
+use heeler_syntax::{Diagnostic, Diagnostics, Trouble};
 
 use super::candidates;
 use super::driver::{watch_interrupts, with_session};
@@ -49,11 +49,8 @@ impl SurveyArgs {
             ));
         } else if !survey.has_answer() {
             // The exit code is the same however many platforms fail.
-            let flaw =
-                |error: Diagnostic| Diagnostic { trouble: heeler_syntax::Trouble::Flaw, ..error };
-            return Err(Error(heeler_syntax::Diagnostics(
-                survey.problems.0.into_iter().map(flaw).collect(),
-            )));
+            let flaw = |error: Diagnostic| Diagnostic { trouble: Trouble::Flaw, ..error };
+            return Err(Error(Diagnostics(survey.problems.0.into_iter().map(flaw).collect())));
         }
         if is_joined {
             watch_interrupts()?;

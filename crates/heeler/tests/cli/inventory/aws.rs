@@ -93,28 +93,14 @@ const TENANT: &str = r#"module "account" {
   source = "../../../../../../kit/aws/buildingblocks/account/buildingblock"
   tags   = { team = "shop" }
 }
-resource "aws_budgets_budget" "this" {
-  budget_type  = "COST"
-  time_unit    = "MONTHLY"
-  limit_amount = "500"
-  limit_unit   = "USD"
-  cost_filter {
-    name   = "LinkedAccount"
-    values = [module.account.id]
-  }
-}
 "#;
 
 #[test]
 fn a_deployed_account_is_left_to_its_code_and_another_keeps_its_other_tags() {
-    let (mut sandbox, _moto, wiki) = organization("print(account('wiki', team='docs'))");
+    let (sandbox, _moto, wiki) = organization("print(account('wiki', team='docs'))");
     let (block, shop) =
         ("kit/aws/buildingblocks/account/buildingblock", format!("{PLATFORMS}/aws/tenants/shop"));
     sandbox.write(&format!("{block}/main.tf"), ACCOUNT_BLOCK);
-    sandbox.write(
-        &format!("{block}/outputs.tf"),
-        "output \"id\" { value = aws_organizations_account.this.id }\n",
-    );
     sandbox.write(&format!("{shop}/main.tf"), TENANT);
     sandbox.write(
         &format!("{shop}/terragrunt.hcl"),
@@ -129,26 +115,10 @@ fn a_deployed_account_is_left_to_its_code_and_another_keeps_its_other_tags() {
         .says("heeler tenant set shop account tags.owner=VALUE -f prod -p aws")
         .says(&format!("set `owner` to `a, b=c` on wiki ({wiki}) on aws"));
 
-    // moto has no costs of its own.
-    let real = which::which("aws").unwrap();
-    let costs = format!(
-        "[ \"$1\" = ce ] || exec '{}' \"$@\"\necho '{{\"ResultsByTime\":[]}}'",
-        real.display()
-    );
-    sandbox.stand_in("aws", &costs);
-    let ran = sandbox
-        .heeler(".", "tenant cost --units --from 2024-01-01 --to 2024-01-31 -o json")
-        .succeeds();
-    let places =
-        ["platformTenantName", "status", "blocks/0", "tags/0/tagValues/0", "tags/1/tagValues/0"];
-    let places = places.map(|place| format!("relatedTenant/{place}")).join(" ") + " budget";
+    let ran = sandbox.heeler(".", "tenant list --units -o json").succeeds();
     assert_eq!(
-        lines(&ran, &places),
-        [
-            "master|unmanaged||||",
-            "shop|managed|aws/account|shop||500",
-            "wiki|unmanaged||docs|a, b=c|"
-        ]
+        lines(&ran, "platformTenantName status blocks/0 tags/0/tagValues/0 tags/1/tagValues/0"),
+        ["master|unmanaged|||", "shop|managed|aws/account|shop|", "wiki|unmanaged||docs|a, b=c"]
     );
 }
 

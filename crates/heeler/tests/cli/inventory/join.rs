@@ -174,3 +174,34 @@ fn cost_stands_beside_the_deployed_budget() {
     cost("-o csv")
         .says("currency,budget,budgetCurrency,budgetUsedPercent,status,units,blocks,Owner,owner\n");
 }
+
+const ENCRYPTED: &str = r#"terraform {
+  encryption {
+    key_provider "pbkdf2" "own" {
+      passphrase = "long enough for a test"
+      iterations = 200000
+    }
+    method "aes_gcm" "own" { keys = key_provider.pbkdf2.own }
+    state { method = method.aes_gcm.own }
+  }
+}
+resource "terraform_data" "group" {}
+"#;
+
+#[test]
+fn an_encrypted_state_and_a_unit_that_still_waits_are_read_too() {
+    let mut sandbox = Sandbox::new();
+    az(&sandbox).install(&mut sandbox);
+    let unit = format!("{PLATFORMS}/azure/logging");
+    sandbox.write(&format!("{unit}/main.tf"), ENCRYPTED);
+    sandbox.write(&format!("{unit}/terragrunt.hcl"), "");
+    let import =
+        format!("run -- import terraform_data.group /subscriptions/{WIKI}/resourceGroups/logs");
+    sandbox.heeler(&unit, &import).succeeds();
+    sandbox.unit(&format!("{PLATFORMS}/azure/first"), "");
+    let waits = "dependency \"first\" { config_path = \"../first\" }\n\
+        generate \"a\" {\npath = \"a.txt\"\nif_exists = \"overwrite\"\ncontents = dependency.first.outputs.id\n}\n";
+    sandbox.unit(&format!("{PLATFORMS}/azure/second"), waits);
+    let ran = sandbox.heeler(".", LIST).succeeds();
+    assert_eq!(lines(&ran, STATUS), ["shop|unmanaged", "wiki|used"]);
+}
