@@ -66,5 +66,5 @@ pub use scope::{Scope, Target};
 pub use settings::Settings;
 pub use signature::{literal, type_on_one_line, value_on_one_line};
 pub use tenant::{Tenant, keep_tenants, tenant_of};
-pub use terms::{ACCOUNTS, Placement, Prerequisite, Terms};
+pub use terms::{Placement, Prerequisite, Terms};
 pub use uses::{Repin, Use};

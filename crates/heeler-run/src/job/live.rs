@@ -1,7 +1,7 @@
 //! `foundation test --live`: apply a test unit, plan it again, and destroy it.
 
 use heeler_process::{Secrets, is_interrupted};
-use heeler_repo::ACCOUNTS;
+use heeler_repo::Cloud;
 use heeler_syntax::{Diagnostic, Diagnostics};
 
 use super::Job;
@@ -49,7 +49,7 @@ impl Job<'_> {
             None => {}
         }
         let plan = self.first_live_plan()?;
-        let account = steps(&plan).find(|step| ACCOUNTS.contains(&step.kind.as_str()));
+        let account = steps(&plan).find(|step| Cloud::ALL.iter().any(|cloud| cloud.account_resource() == Some(&step.kind)));
         if let Some(step) = account.filter(|_| !live.creates_accounts) {
             report.status = Status::Excluded;
             report.summary = Some(format!(
