@@ -12,6 +12,6 @@ mod scope;
 
 pub use data::{constant_attributes, decode_json};
 pub use evaluator::{STACK_BYTES, evaluate, steps_taken};
-pub use functions::{function_names, is_pure_function};
+pub use functions::{decode_yaml, function_names, is_pure_function};
 pub use pattern::{PatternError, compile_pattern};
 pub use scope::{Failure, Host, Memory, Phase, Resolved, Scope, Standalone};

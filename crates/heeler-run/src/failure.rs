@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use heeler_process::{Error, Finished, Holder, is_interrupted, mask_text};
+use heeler_process::{CloudError, Error, Finished, Holder, is_interrupted, mask_text};
 use heeler_syntax::{Diagnostic, Diagnostics, Topic};
 
 pub type Outcome<T = ()> = Result<T, Failure>;
@@ -27,6 +27,14 @@ pub enum Failure {
 impl Failure {
     pub(crate) fn new(message: impl Into<String>, help: impl Into<String>) -> Self {
         Diagnostic::unplaced(message).with_help(help).into()
+    }
+
+    /// For a call to a cloud that was made in order to reach `goal`.
+    pub(crate) fn of_cloud(goal: &str, error: CloudError) -> Self {
+        match error {
+            CloudError::Process(error) => error.into(),
+            other => Diagnostic::unplaced(format!("cannot {goal}: {other}")).into(),
+        }
     }
 
     /// Whether a unit cannot be evaluated until a dependency has outputs.

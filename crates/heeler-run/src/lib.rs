@@ -27,12 +27,15 @@ mod relocate;
 mod removal;
 mod report;
 mod revision;
+mod role;
 mod saved_plan;
 mod selection;
 mod session;
 mod setup;
+mod sops;
 mod stacks;
 mod state;
+mod state_store;
 mod summary;
 mod survey;
 #[cfg(test)]

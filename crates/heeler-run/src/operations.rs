@@ -21,6 +21,11 @@ impl Session<'_> {
         queue.schedule(&self.options, self.console, &|_, report| job::run(self, report))
     }
 
+    /// Creates the store of each unit's `remote_state`, and starts no engine but to read outputs.
+    pub fn create_stores(&self, queue: &Queue) -> Vec<Report> {
+        queue.schedule(&self.options, self.console, &|_, report| job::create_store(self, report))
+    }
+
     /// Plans each unit against the outputs that its dependencies are planned to have.
     pub fn plan(&self, queue: &Queue, request: PlanRequest<'_>) -> Summary {
         self.survey(queue, request, SummaryKind::Plan, job::plan)

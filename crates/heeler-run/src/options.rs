@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use heeler_units::{FilterFiles, Overrides};
+use heeler_units::{FilterFiles, Overrides, Role};
 
 use crate::EngineCommand;
 
@@ -20,8 +20,14 @@ pub struct Options {
     pub is_approved: bool,
     /// Whether a unit is destroyed even if deployed units depend on it.
     pub is_forced: bool,
-    /// Whether Terragrunt would create the backend first, which heeler refuses.
+    /// Whether the store of each unit's `remote_state` is created, if it is not there.
     pub bootstraps_backend: bool,
+    /// Whether a missing store is an error even then.
+    pub requires_backend: bool,
+    /// Whether a store that exists is left as it is even then.
+    pub keeps_backend_settings: bool,
+    /// What is set here outranks each unit's own `iam_role` and its companions.
+    pub role: Role,
     pub uses_colour: bool,
     pub parallelism: Option<usize>,
     pub runs_dependants_of_failures: bool,

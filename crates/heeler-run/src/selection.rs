@@ -189,15 +189,13 @@ impl Session<'_> {
         Lock::require_free(&lock_of(&component.destination), &self.name(&component.destination))?;
         let values = component.values_file();
         copy_template(&template, &component.destination, values.is_some().then_some(VALUES_FILE))?;
+        let mode = if component.has_secrets() { files::PRIVATE } else { files::PUBLIC };
         values.map_or(Ok(()), |text| {
-            files::write(&component.destination.join(VALUES_FILE), text, files::PUBLIC)
+            files::write(&component.destination.join(VALUES_FILE), text, mode)
         })
     }
 
     pub fn queue(&self, selection: Selection) -> Outcome<Queue> {
-        if self.options.bootstraps_backend {
-            return Err(self.refuse_backend_bootstrap(&selection.units).into());
-        }
         let mut reservations = Vec::new();
         let graph = Graph::build(
             self.workspace,
@@ -273,16 +271,5 @@ impl Session<'_> {
             return Err(missing.diagnostics());
         }
         unit.edges()
-    }
-
-    /// Points at a backend of `units` that Terragrunt would create first.
-    fn refuse_backend_bootstrap(&self, units: &[PathBuf]) -> Diagnostic {
-        let inert = Inert { forgives_unset_variables: true };
-        let block = units
-            .iter()
-            .find_map(|unit| Unit::load(self.context(&inert), unit).ok()?.remote_state().ok()?);
-        let error = Diagnostic::unplaced("heeler does not support backend bootstrapping (`--backend-bootstrap`)")
-            .with_help("create the state store with a bootstrap unit, or once with Terragrunt, then leave the option out");
-        error.flaw_at(block.map(|block| block.span))
     }
 }

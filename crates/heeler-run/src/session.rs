@@ -5,14 +5,17 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use heeler_module::Memo;
+use heeler_process::Secrets;
 use heeler_syntax::Diagnostics;
 use heeler_units::{
-    AwsIdentity, Context, Evaluated, Invocation, Location, UnitHost, Workspace, relative,
+    AwsIdentity, Context, Evaluated, Invocation, Location, Role, UnitHost, Workspace, relative,
 };
 use heeler_value::Value;
+use parking_lot::Mutex;
 
 use crate::dependants::Dependants;
 use crate::engine::{Engine, Providers};
+use crate::role::AssumedRole;
 use crate::state::Owners;
 use crate::{Console, EngineCommand, Options, Outcome};
 
@@ -35,7 +38,15 @@ pub struct Session<'a> {
     pub(crate) downloads: Memo<Location, Outcome<PathBuf>>,
     pub(crate) outputs: Memo<PathBuf, Evaluated<Value>>,
     pub(crate) commands: Memo<(Option<PathBuf>, Vec<String>), Result<String, String>>,
-    pub(crate) aws: Memo<AwsIdentity, Outcome<String>>,
+    pub(crate) aws: Memo<(AwsIdentity, Role), Outcome<String>>,
+    pub(crate) roles: Memo<Role, Outcome<Arc<AssumedRole>>>,
+    /// By the path and the digest of the encrypted file.
+    pub(crate) decrypted: Memo<(PathBuf, String), Outcome<String>>,
+    pub(crate) decrypted_secrets: Mutex<Secrets>,
+    /// The state stores that have been made sure of, by a digest of their settings.
+    pub(crate) stores: Memo<(String, Role), Outcome>,
+    /// Two sets of settings may name one bucket.
+    pub(crate) store_lock: Mutex<()>,
     pub(crate) owners: Owners,
     pub(crate) deployments: Memo<PathBuf, Outcome<Deployment>>,
     pub(crate) dependants: OnceLock<Outcome<Dependants>>,
@@ -47,6 +58,7 @@ pub struct Session<'a> {
 impl<'a> Session<'a> {
     pub fn new(workspace: &'a Workspace, console: &'a dyn Console, options: Options) -> Self {
         let (downloads, outputs, commands, aws, engines, deployments) = Default::default();
+        let (roles, decrypted, decrypted_secrets, stores, store_lock) = Default::default();
         Self {
             invocation: Invocation {
                 arguments: options.command.typed_words(),
@@ -66,6 +78,11 @@ impl<'a> Session<'a> {
             outputs,
             commands,
             aws,
+            roles,
+            decrypted,
+            decrypted_secrets,
+            stores,
+            store_lock,
             is_moving: false,
             engines,
         }

@@ -54,12 +54,21 @@ impl Unit<'_> {
     }
 
     fn edge_of(&self, dependency: &Record) -> Evaluated<Edge> {
-        Ok(self.edge(dependency.required_text("config_path")?, dependency.span_of("config_path")))
+        let Some(path) = dependency.text("config_path")?.filter(|path| !path.is_empty()) else {
+            let message = "`config_path` must be the path of a unit";
+            return Err(dependency.error_at("config_path", message).into());
+        };
+        Ok(self.edge(path, dependency.span_of("config_path")))
     }
 
     fn edge(&self, path: &str, span: Span) -> Edge {
         let mut directory = clean(self.directory.join(path));
-        if CONFIG_FILES.iter().any(|name| directory.ends_with(name)) {
+        let workspace = self.context.workspace;
+        let is_config = [".hcl", ".hcl.json"].iter().any(|ending| path.ends_with(ending));
+        // A file that cannot stand for its folder stays in the path, where no unit is found.
+        if CONFIG_FILES.iter().any(|name| directory.ends_with(name))
+            || (is_config && workspace.files().is_file(&directory) && workspace.adopt(&directory))
+        {
             directory.pop();
         }
         Edge { directory, span }
@@ -151,7 +160,9 @@ impl Unit<'_> {
         let edge = self.edge_of(record)?;
         self.require_target(&edge)?;
         let real = self.context.host.outputs(&edge.directory, edge.span)?;
-        let outputs = match (mocks, merge_strategy(record)?) {
+        let may_merge = mocks.is_some() && !(real.is_known() && real.entries().is_empty());
+        let strategy = if may_merge { merge_strategy(record)? } else { MockMerge::None };
+        let outputs = match (mocks, strategy) {
             (Some(mocks), MockMerge::Shallow | MockMerge::DeepMapOnly)
                 if !real.is_known() && self.context.host.stays_without_outputs(&edge.directory) =>
             {
@@ -213,6 +224,12 @@ impl Edge {
         if let Some(error) = files.metadata(&self.directory).err().filter(is_unseen) {
             let message = format!("the dependency `{path}` was not read: {error}");
             return Diagnostic::error(self.span, message).about(Topic::Undecided);
+        }
+        if files.is_file(&self.directory) {
+            let message = format!("the dependency `{path}` cannot be the unit of its folder");
+            return Diagnostic::error(self.span, message).with_help(format!(
+                "a folder is one unit in a run: its {CONFIG_FILE}, or else one `.hcl` file that dependencies name"
+            ));
         }
         if files.is_folder(&self.directory) {
             return Diagnostic::error(

@@ -21,6 +21,7 @@ pub fn config_in(workspace: &Workspace, directory: &Path) -> Option<PathBuf> {
         .iter()
         .map(|name| directory.join(name))
         .find(|path| workspace.files().is_file(path))
+        .or_else(|| workspace.adopted_config(directory))
 }
 
 /// The folders of all units in and below `root`, sorted.

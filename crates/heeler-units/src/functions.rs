@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use heeler_eval::Failure;
+use heeler_eval::{Failure, Phase, decode_json, decode_yaml};
 use heeler_fs::is_unseen;
 use heeler_syntax::{Diagnostic, Diagnostics, Span, Topic, satisfies};
 use heeler_value::{Cause, Lack, Marks, Type, Value, convert};
@@ -12,7 +12,7 @@ use crate::scope::{LayerScope, Stage};
 use crate::sections::Of;
 use crate::unit::Layer;
 use crate::{
-    AwsIdentity, CONFIG_FILE, CommandCache, CommandRequest, STACK_FILE, Unit, UnitHost,
+    AwsIdentity, CONFIG_FILE, CommandCache, CommandRequest, Role, STACK_FILE, Unit, UnitHost,
     VALUES_FILE, config_in, relative, schema,
 };
 
@@ -79,6 +79,7 @@ const FUNCTIONS: &[Function] = &[
     }),
     ("read_tfvars_file", 1, 1, read_variables),
     ("run_cmd", 1, usize::MAX, run_command),
+    ("sops_decrypt_file", 1, 1, decrypt),
 ];
 
 /// Terragrunt's library is that of Terraform 0.15. Using these would tie a repository to heeler.
@@ -138,8 +139,30 @@ pub(crate) fn call(
             read_config(call, default.first())
         }));
     }
+    if let Some(decoded) = decode_secret(name, arguments) {
+        return Some(Ok(decoded));
+    }
     let (_, least, most, body) = FUNCTIONS.iter().find(|(known, ..)| *known == name)?;
     Some(with_texts(scope, (name, *least, *most), arguments, span, body))
+}
+
+/// Of a secret document only the values are secret. Were it so as a whole, `merge` would make every
+/// input beside them a secret too, and heeler would mask them all.
+fn decode_secret(name: &str, arguments: &[Value]) -> Option<Value> {
+    fn mark_leaves(value: &Value, marks: Marks) -> Value {
+        match value.as_mapping().is_some() || value.as_sequence().is_some() {
+            true => value.map_children(|child| mark_leaves(child, marks)),
+            false => value.clone().marked(marks),
+        }
+    }
+    let [document] = arguments else { return None };
+    let text = document.as_str().filter(|_| document.marks().contains(Marks::SENSITIVE))?;
+    let decoded = match name {
+        "jsondecode" => decode_json(text).ok()?,
+        "yamldecode" => decode_yaml(text).ok()??,
+        _ => return None,
+    };
+    Some(mark_leaves(&decoded, document.marks()))
 }
 
 fn with_texts(
@@ -229,7 +252,11 @@ impl Call<'_> {
     }
 
     fn aws(&self, part: AwsIdentity) -> Outcome {
-        Ok(self.host().aws_identity(part, self.span).map_err(|cause| self.error(&cause))?)
+        let role = match self.host().phase() {
+            Phase::Run => self.unit.role_for_identity(self.scope.layer, self.span)?,
+            _ => Role::default(),
+        };
+        Ok(self.host().aws_identity(part, &role, self.span).map_err(|cause| self.error(&cause))?)
     }
 }
 
@@ -298,6 +325,17 @@ fn run_command(call: &Call<'_>) -> Outcome {
     }
     let output = call.host().run_command(&request, call.span);
     Ok(output.map_err(|cause| call.error(&cause).about(Topic::FailedCommand))?)
+}
+
+fn decrypt(call: &Call<'_>) -> Outcome {
+    let path = clean(call.unit.directory.join(call.arguments[0]));
+    if !call.may_exist(&path) {
+        let absent = call.error(&format!("there is no file `{}`", path.display()));
+        return call.unread(&path, absent.into());
+    }
+    let text = call.host().decrypt(&call.unit.context.workspace.files().locate(&path), call.span);
+    let text = text.map_err(|cause| call.error(&cause).about(Topic::FailedCommand))?;
+    Ok(text.marked(Marks::SENSITIVE))
 }
 
 fn working_directory(call: &Call<'_>) -> Outcome {

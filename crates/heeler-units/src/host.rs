@@ -8,7 +8,7 @@ use heeler_fs::Files;
 use heeler_syntax::Span;
 use heeler_value::{Type, Value};
 
-use crate::Evaluated;
+use crate::{Evaluated, Role};
 
 /// What the user asked for, as far as configuration can see it.
 #[derive(Clone, Debug, Default)]
@@ -97,8 +97,13 @@ pub trait UnitHost {
         Ok(Value::opaque(Type::String, "it comes from `run_cmd`, which was not run", Some(span)))
     }
 
-    fn aws_identity(&self, _part: AwsIdentity, span: Span) -> Result<Value, String> {
+    fn aws_identity(&self, _: AwsIdentity, _: &Role, span: Span) -> Result<Value, String> {
         Ok(Value::opaque(Type::String, "it needs AWS credentials", Some(span)))
+    }
+
+    /// The clear text of a file that sops has encrypted.
+    fn decrypt(&self, _path: &Path, span: Span) -> Result<Value, String> {
+        Ok(Value::opaque(Type::String, "it comes from sops, which was not run", Some(span)))
     }
 
     /// The outputs of the unit in `directory`, as an object. It is empty before the first apply.

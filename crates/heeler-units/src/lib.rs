@@ -6,6 +6,7 @@ mod choice;
 mod config;
 mod dependency;
 mod discovery;
+mod exposure;
 mod filter;
 mod formatting;
 mod functions;
@@ -32,7 +33,7 @@ pub use choice::{Doubts, Folders};
 pub use config::TERRAGRUNT_VERSION;
 pub use config::{
     Config, ErrorRule, Exclusion, ExtraArguments, Generate, Hook, IfDisabled, IfExists, Patterns,
-    Remedy, RemoteState, SIGNATURE,
+    Remedy, RemoteState, Role, SIGNATURE,
 };
 pub use dependency::Edge;
 pub use discovery::{

@@ -60,6 +60,7 @@ fn merge_block(parent: &Record, child: Record, strategy: Strategy) -> Evaluated<
 fn merge_fields(parent: &Record, child: Record, strategy: Strategy) -> Evaluated<Record> {
     let mut fields: Vec<Field> =
         parent.fields.iter().filter(|field| child.get(field.name).is_none()).cloned().collect();
+    let is_unit = parent.schema.kind == "a unit";
     for field in child.fields {
         let (inherited, own) = (parent.get(field.name), &field.value);
         let value = match (field.name, inherited, strategy) {
@@ -67,6 +68,7 @@ fn merge_fields(parent: &Record, child: Record, strategy: Strategy) -> Evaluated
                 inherited.clone()
             }
             ("include_in_copy" | "exclude_from_copy", None, Strategy::Shallow) => continue,
+            (_, Some(inherited), _) if is_unit && own.as_str() == Some("") => inherited.clone(),
             ("inputs", Some(inherited), Strategy::Shallow) => overlay(inherited, own),
             ("paths", Some(inherited), _) | (_, Some(inherited), Strategy::Deep) => merge_deeply(
                 inherited,

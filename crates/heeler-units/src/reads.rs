@@ -200,6 +200,7 @@ impl Unit<'_> {
         } else if self.directory.iter().any(|part| part == GENERATED_DIRECTORY) {
             reads.add_doubt("heeler cannot tell what generates it");
         }
+        reads.paths.extend(self.source().ok().and_then(|source| source.archive));
         if self.names_engine() {
             let named = self.arguments(Of::MergedUnit, &|name| name == "terraform_binary").ok();
             let engine = named.as_ref().and_then(|record| record.get("terraform_binary")?.as_str());
@@ -243,7 +244,10 @@ impl Unit<'_> {
                 }
             }
             "run_cmd" => reads.add_doubt("it calls `run_cmd`"),
-            "read_terragrunt_config" | "read_tfvars_file" | "mark_as_read"
+            "read_terragrunt_config"
+            | "read_tfvars_file"
+            | "mark_as_read"
+            | "sops_decrypt_file"
                 if !is_failed_search() =>
             {
                 for outline in outlines() {

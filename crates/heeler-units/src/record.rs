@@ -198,29 +198,6 @@ impl Record {
     ) -> Evaluated<Option<T>> {
         self.text(name)?.map(|text| choose(name, text, choices, self.span_of(name))).transpose()
     }
-
-    /// The block as other files see it through `expose` and `read_terragrunt_config`.
-    pub(crate) fn to_value(&self) -> Value {
-        let mut entries: Vec<(&str, Value)> = Vec::new();
-        if self.schema.is_labelled {
-            entries.push(("name", Arc::clone(&self.label).into()));
-        }
-        entries.extend(
-            self.schema
-                .attributes()
-                .map(|(name, _)| (name, self.get(name).cloned().unwrap_or_else(Value::null))),
-        );
-        for nested in self.schema.blocks {
-            entries.push((nested.kind, Self::by_label(self.blocks_of(nested.kind))));
-        }
-        Value::object(entries)
-    }
-
-    pub(crate) fn by_label<'a>(records: impl IntoIterator<Item = &'a Self>) -> Value {
-        Value::object(
-            records.into_iter().map(|record| (Arc::clone(&record.label), record.to_value())),
-        )
-    }
 }
 
 pub(crate) fn choose<T: Copy>(

@@ -13,6 +13,8 @@ pub(crate) enum Holds {
     Number,
     Texts,
     TextMap,
+    /// A map whose values take one type.
+    Uniform,
     Mapping,
     Anything,
 }
@@ -25,12 +27,13 @@ impl Holds {
             Self::Number => Type::Number,
             Self::Texts => Type::list(Type::String),
             Self::TextMap => Type::map(Type::String),
+            Self::Uniform => Type::map(Type::Dynamic),
             Self::Mapping | Self::Anything => Type::Dynamic,
         }
     }
 }
 
-use Holds::{Anything, Flag, Mapping, Number, Text, TextMap, Texts};
+use Holds::{Anything, Flag, Mapping, Number, Text, TextMap, Texts, Uniform};
 
 type Attributes = &'static [(&'static str, Holds)];
 
@@ -68,7 +71,7 @@ pub(crate) const STACK_STACK: Schema = labelled("stack", COMPONENT, COMPONENT_OP
 
 pub(crate) const DEPENDENCY: Schema = labelled(
     "dependency",
-    &[("config_path", Text)],
+    &[("config_path", Anything)],
     &[
         ("enabled", Flag),
         ("skip_outputs", Flag),
@@ -153,7 +156,7 @@ pub(crate) const ERRORS: Schema = Schema {
         &labelled(
             "ignore",
             &[("ignorable_errors", Texts)],
-            &[("message", Text), ("signals", Mapping)],
+            &[("message", Text), ("signals", Uniform)],
         ),
     ],
     ..single("errors", &[], &[])
@@ -187,6 +190,10 @@ pub(crate) const UNIT_FILE: Schema = Schema {
             ("remote_state", Mapping),
             ("prevent_destroy", Flag),
             ("download_dir", Text),
+            ("iam_role", Text),
+            ("iam_assume_role_duration", Number),
+            ("iam_assume_role_session_name", Text),
+            ("iam_web_identity_token", Text),
             ("terraform_binary", Text),
             ("terraform_version_constraint", Text),
             ("terragrunt_version_constraint", Text),
@@ -271,15 +278,6 @@ impl Schema {
 /// The error for an argument, block or function of Terragrunt's that heeler does not have.
 pub(crate) fn refusal(name: &str, span: Span) -> Option<Diagnostic> {
     let help = match name {
-        "sops_decrypt_file" => {
-            "use `run_cmd(\"--terragrunt-quiet\", \"sops\", \"--decrypt\", FILE)`"
-        }
-        "iam_role"
-        | "iam_assume_role_duration"
-        | "iam_assume_role_session_name"
-        | "iam_web_identity_token" => {
-            "assume the role before you start heeler, or with `assume_role` in the provider and the backend"
-        }
         "engine" => {
             "remove the block, and choose the program with `--tf-path` or `terraform_binary`"
         }

@@ -7,9 +7,10 @@ use heeler_eval::{Failure, Host, Resolved, Scope};
 use heeler_syntax::{Diagnostic, Reference, Span, Topic};
 use heeler_value::{Type, UNLISTED, Value, convert};
 
+use crate::exposure::EXPOSED;
 use crate::merge::Strategy;
 use crate::record::EVERYTHING;
-use crate::sections::{EXPOSED, Of};
+use crate::sections::Of;
 use crate::unit::Layer;
 use crate::{Evaluated, Record, Unit, functions, schema};
 

@@ -1,37 +1,15 @@
 //! A unit's blocks and arguments, merged across its includes or exposed file by file.
 
-use std::sync::Arc;
-
 use heeler_eval::evaluate;
 use heeler_syntax::Span;
 use heeler_syntax::ast::{Expr, ExprKind};
-use heeler_value::Value;
 
-use crate::merge::{Strategy, merge_blocks, plain};
+use crate::merge::{Strategy, merge_blocks};
 use crate::record::{EVERYTHING, Wanted};
 use crate::schema::{self, Schema};
 use crate::scope::Stage;
 use crate::unit::Layer;
 use crate::{Evaluated, Reads, Record, Unit};
-
-/// The attributes of the value that `read_terragrunt_config` and an exposed include give.
-pub(crate) const EXPOSED: &[&str] = &[
-    "dependencies",
-    "dependency",
-    "download_dir",
-    "errors",
-    "exclude",
-    "feature",
-    "generate",
-    "inputs",
-    "locals",
-    "prevent_destroy",
-    "remote_state",
-    "terraform",
-    "terraform_binary",
-    "terraform_version_constraint",
-    "terragrunt_version_constraint",
-];
 
 /// Whose blocks are asked for.
 #[derive(Clone, Copy)]
@@ -174,49 +152,6 @@ impl Unit<'_> {
 
     pub fn remote_state(&self) -> Evaluated<Option<Record>> {
         self.single(&schema::REMOTE_STATE, EVERYTHING)
-    }
-
-    /// Everything in [`EXPOSED`] that is set, as an object.
-    pub(crate) fn exposed(&self, of: Of<'_>) -> Evaluated<Value> {
-        let mut entries = Vec::new();
-        for name in EXPOSED {
-            entries.extend(self.exposed_part(of, name)?.map(|value| (*name, value)));
-        }
-        Ok(Value::object(entries))
-    }
-
-    pub(crate) fn exposed_part(&self, of: Of<'_>, name: &str) -> Evaluated<Option<Value>> {
-        let layer = if let Of::File(layer) = of { layer } else { &self.own };
-        self.guarded(name.to_owned(), layer.start(), || {
-            match (name, schema::UNIT_FILE.block(name)) {
-                ("locals", _) => Ok(Some(plain(&self.locals(layer)?))),
-                ("dependency", _) => {
-                    let records = self.section(of, &schema::DEPENDENCY, EVERYTHING)?;
-                    let entries = records.iter().map(|record| {
-                        let outputs = self.outputs_of(record, None)?.unwrap_or_else(Value::null);
-                        let block = record.to_value();
-                        let entries =
-                            block.entries().iter().cloned().chain([("outputs".into(), outputs)]);
-                        Ok((Arc::clone(&record.label), Value::object(entries)))
-                    });
-                    Ok(Some(Value::object(entries.collect::<Evaluated<Vec<_>>>()?)))
-                }
-                (_, Some(schema)) if schema.is_labelled => {
-                    Ok(Some(Record::by_label(&self.section(of, schema, EVERYTHING)?)))
-                }
-                (_, Some(schema)) => {
-                    Ok(self.section(of, schema, EVERYTHING)?.last().map(Record::to_value))
-                }
-                (_, None) => {
-                    let value = self.arguments(of, &|wanted| wanted == name)?.get(name).map(plain);
-                    Ok(match name {
-                        "inputs" => value.or_else(|| Some(Value::null())),
-                        "prevent_destroy" => value,
-                        _ => value.or_else(|| EXPOSED.contains(&name).then(|| "".into())),
-                    })
-                }
-            }
-        })
     }
 
     /// Evaluates all that can be evaluated, so that the workspace has seen every file it reads.

@@ -35,6 +35,8 @@ pub struct Source {
     pub span: Span,
     /// Whether the command line has put it in the place of the unit's own.
     pub is_given: bool,
+    /// Set if the location is an archive on this machine, which the engine unpacks.
+    pub(crate) archive: Option<PathBuf>,
     /// The location as Terragrunt spells it before hashing it.
     identity: String,
 }
@@ -76,6 +78,7 @@ impl Source {
             .filter(|(getter, _)| getter.chars().all(char::is_alphanumeric))
             .unwrap_or(("", root));
         let mut subdirectory = PathBuf::from(subdirectory.trim_start_matches('/'));
+        let mut archive = None;
         let (location, identity) = if let Some((url, inside)) = git_url(getter, root) {
             subdirectory = Path::new(inside).join(subdirectory);
             let is_known_to_terragrunt =
@@ -89,7 +92,12 @@ impl Source {
             let path = clean(directory.join(path));
             let identity =
                 format!("file://{}", utf8_percent_encode(&path.to_string_lossy(), ESCAPED_IN_URL));
-            (Location::Local(path), identity)
+            if path.is_absolute() && ARCHIVES.iter().any(|ending| identity.ends_with(ending)) {
+                archive = Some(path);
+                (Location::Engine { address: identity.clone(), version: None }, identity)
+            } else {
+                (Location::Local(path), identity)
+            }
         } else {
             let identity =
                 if getter.is_empty() { root.to_owned() } else { format!("{getter}::{root}") };
@@ -109,6 +117,7 @@ impl Source {
                 .collect(),
             is_given: false,
             span,
+            archive,
             identity,
         })
     }
@@ -140,6 +149,8 @@ impl Source {
         clean(self.checkout(cache, unit).join(&self.subdirectory))
     }
 }
+
+const ARCHIVES: [&str; 7] = [".zip", ".tar.gz", ".tgz", ".tar.bz2", ".tbz2", ".tar.xz", ".txz"];
 
 const ESCAPED_IN_URL: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'-')
@@ -317,6 +328,7 @@ mod tests {
         };
         for (text, expected) in [
             (".//.", Location::Local("/repo/live/app".into())),
+            ("../a b.zip//m", engine("file:///repo/live/a%20b.zip", None)),
             (
                 "git::ssh://git@host:2222/r.git//m?depth=1&ref=a%2Fb",
                 git("ssh://git@host:2222/r.git", "a/b"),

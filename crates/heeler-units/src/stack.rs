@@ -59,6 +59,10 @@ impl Component {
         })
     }
 
+    pub fn has_secrets(&self) -> bool {
+        self.values.as_ref().is_some_and(|values| !values.deep_marks().is_empty())
+    }
+
     /// The text of the file that carries `values` to the generated folder.
     pub fn values_file(&self) -> Option<String> {
         let entries = self.values.as_ref()?.entries().iter();

@@ -57,6 +57,8 @@ pub(crate) struct Origin {
     in_progress: RefCell<Vec<(PathBuf, String, Span)>>,
     pub warnings: RefCell<Diagnostics>,
     pub refusals: RefCell<Diagnostics>,
+    /// Whether this evaluation only serves to find the role that AWS is asked as.
+    pub is_finding_role: bool,
 }
 
 pub struct Unit<'a> {
@@ -100,11 +102,23 @@ impl<'a> Unit<'a> {
         reader: Option<(&Self, Span)>,
     ) -> Evaluated<Self> {
         let own = Layer::load(context.workspace, path, reader.map(|(_, span)| span))?;
-        let directory = own.directory().to_owned();
         let origin = match reader {
             Some((reader, _)) => Rc::clone(&reader.origin),
-            None => Rc::new(Origin { directory: directory.clone(), ..Origin::default() }),
+            None => Rc::new(Origin { directory: own.directory().to_owned(), ..Origin::default() }),
         };
+        Self::with_includes(context, own, origin)
+    }
+
+    /// The same files, with nothing evaluated yet.
+    pub(crate) fn reloaded_to_find_role(&self, span: Span) -> Evaluated<Self> {
+        let own = Layer::load(self.context.workspace, self.own.path.clone(), Some(span))?;
+        let directory = self.origin.directory.clone();
+        let origin = Origin { directory, is_finding_role: true, ..Origin::default() };
+        Self::with_includes(self.context, own, Rc::new(origin))
+    }
+
+    fn with_includes(context: Context<'a>, own: Layer, origin: Rc<Origin>) -> Evaluated<Self> {
+        let directory = own.directory().to_owned();
         let (dependency_blocks, resolutions) = Default::default();
         let mut unit = Self {
             context,

@@ -11,7 +11,7 @@ use heeler_value::Value;
 use parking_lot::Mutex;
 
 use crate::shared::SharedLocal;
-use crate::{CONFIG_FILE, Evaluated, schema};
+use crate::{CONFIG_FILE, CONFIG_FILES, Evaluated, schema};
 
 #[derive(Debug)]
 pub(crate) struct ConfigFile {
@@ -62,6 +62,8 @@ pub struct Workspace {
     parsed: Mutex<HashMap<PathBuf, Parsed>>,
     repository_roots: Mutex<HashMap<PathBuf, Option<Arc<Path>>>>,
     mounts: Mutex<HashMap<PathBuf, Mount>>,
+    /// For each folder that has no usual configuration, the file that a dependency names.
+    adopted: Mutex<HashMap<PathBuf, PathBuf>>,
 }
 
 impl Workspace {
@@ -92,6 +94,19 @@ impl Workspace {
         let file = parse(self.sources.load(&path).map_err(unreadable)?);
         self.parsed.lock().insert(path, Parsed { stamp, file: file.clone() });
         file
+    }
+
+    /// Makes `file` the configuration of its folder. False if that has another.
+    pub(crate) fn adopt(&self, file: &Path) -> bool {
+        let folder = file.parent().unwrap_or(file);
+        !CONFIG_FILES.iter().any(|name| self.files().is_file(&folder.join(name)))
+            && self.adopted.lock().entry(folder.to_owned()).or_insert_with(|| file.to_owned())
+                == file
+    }
+
+    /// The file that configures `directory` because a dependency names it.
+    pub fn adopted_config(&self, directory: &Path) -> Option<PathBuf> {
+        self.adopted.lock().get(directory).cloned()
     }
 
     /// Frees the parsed file of a unit that will hardly be read again.

@@ -11,8 +11,8 @@ use heeler_syntax::Diagnostic;
 use crate::args::FormatArgs;
 use crate::args::variables::{Invoked, with_old_names};
 use crate::commands::{
-    apply, block, check, clean, completions, compliance, config, drift, eval, explain, foundation,
-    graph, info, init, kit, manual, net, pipeline, plan, platform, report, run, tenant,
+    apply, backend, block, check, clean, completions, compliance, config, drift, eval, explain,
+    foundation, graph, info, init, kit, manual, net, pipeline, plan, platform, report, run, tenant,
 };
 use crate::commands::{fmt, render, terragrunt};
 use crate::context::{Context, working_directory};
@@ -100,6 +100,9 @@ enum Command {
     Fmt(fmt::Args),
     /// Take Terragrunt's command line, as heeler does when it is started under that name
     Terragrunt(terragrunt::Args),
+    /// Create the bucket and the lock table that hold the units' state
+    #[command(subcommand)]
+    Backend(backend::Command),
     /// Show the units below this folder and what they depend on
     Graph(graph::Args),
     /// Print the value of an expression
@@ -185,7 +188,7 @@ fn drives_engine() -> bool {
     match matches.subcommand() {
         Some(("foundation", inner)) => matches!(inner.subcommand_name(), Some("deploy" | "test")),
         Some(("output" | "state" | "import" | "validate" | "destroy", _)) => true,
-        other => matches!(other, Some(("run" | "plan" | "apply" | "drift", _))),
+        other => matches!(other, Some(("run" | "plan" | "apply" | "drift" | "backend", _))),
     }
 }
 
@@ -215,6 +218,7 @@ fn dispatch(command: Command, context: &Context) -> Result {
         Command::Render(args) => render::run(args, context),
         Command::Fmt(args) => fmt::run(&args, context),
         Command::Terragrunt(args) => Ok(terragrunt::run(args, context)),
+        Command::Backend(command) => backend::run(command, context),
         Command::Graph(args) => graph::run(args, context),
         Command::Eval(args) => eval::run(args, context),
         Command::Init(args) => init::run(&args, context),

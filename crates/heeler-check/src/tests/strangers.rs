@@ -164,10 +164,11 @@ fn a_file_that_units_include_is_no_unit() {
 #[test]
 fn a_unit_that_heeler_would_refuse_is_a_finding_and_is_still_checked() {
     let mut repository = Repository::default();
-    let secret = "locals { all = yamldecode(sops_decrypt_file(\"a.yaml\")) }\ninputs = { label = local.all.label, lable = 1 }\n";
+    let secret =
+        "locals { all = deep_merge({}, {}) }\ninputs = { label = local.all.label, lable = 1 }\n";
     repository.unit("a", secret);
     repository.unit("b", &secret.replace(", lable = 1", ""));
-    repository.unit("c", "iam_role = \"arn:aws:iam::111111111111:role/deploy\"");
+    repository.unit("c", "engine { source = \"a\" }");
     repository.unit("d", "skip = false");
     repository.unit("e", "terragrunt_version_constraint = \"< 0.50\"");
     repository.unit(

@@ -25,6 +25,7 @@ use std::sync::LazyLock;
 
 pub(crate) use opaque_collections::merge_all;
 pub(crate) use signature::{Function, Problem};
+pub use yaml::decode_yaml;
 
 static LIBRARY: LazyLock<HashMap<&str, &Function>> = LazyLock::new(|| {
     let groups = [

@@ -19,11 +19,14 @@ pub(super) const FUNCTIONS: &[Function] = &[
     function("yamlencode", &[ANY.or_null().whole()], STRING, encode).nullable(),
 ];
 
+/// What `yamldecode` makes of `text`. `None` if that holds no document.
+pub fn decode_yaml(text: &str) -> Result<Option<Value>, Diagnostic> {
+    yaml::parse(FileId::DETACHED, text, 0..text.len())?.map(|node| value_of(&node)).transpose()
+}
+
 fn decode(call: &mut Call<'_, '_>) -> Outcome {
     let text = call.text(0);
-    let decoded = yaml::parse(FileId::DETACHED, text, 0..text.len())
-        .and_then(|node| node.map(|node| value_of(&node)).transpose());
-    match decoded {
+    match decode_yaml(text) {
         Ok(value) => value.ok_or_else(|| Problem::at(0, "the text holds no YAML document")),
         Err(error) => {
             let offset = error.span.map_or(0, |span| text.floor_char_boundary(span.start as usize));

@@ -84,6 +84,7 @@ impl Job<'_> {
         let own = if self.is_quiet { "plan" } else { self.own_command.name() };
         environment
             .extend(["state", "init", own].iter().flat_map(|command| self.env_vars(command)));
+        self.session.act_as(&self.config.role, &mut environment)?;
         Ok(environment)
     }
 
@@ -158,11 +159,29 @@ impl Job<'_> {
     }
 
     fn add_extra(&self, command: EngineCommand, extra: &ExtraArguments) -> Outcome<EngineCommand> {
-        let optional =
-            extra.optional_var_files.iter().filter(|path| self.workdir.path.join(path).is_file());
+        let optional = extra.optional_var_files.iter().filter(|path| self.takes_optional(path));
         let files =
             extra.required_var_files.iter().chain(optional).map(|path| format!("-var-file={path}"));
         command.with(Origin::Unit, &extra.arguments)?.with(Origin::Unit, &files.collect::<Vec<_>>())
+    }
+
+    /// Terragrunt looks for an optional file from where it was started, though the engine does not.
+    fn takes_optional(&self, path: &str) -> bool {
+        self.workdir.path.join(path).is_file() && self.session.options.directory.join(path).exists()
+    }
+
+    pub(super) fn warn_of_skipped_var_files(&self) {
+        let optional =
+            self.extras_for(self.own_command.name()).flat_map(|it| &it.optional_var_files);
+        for path in optional.filter(|path| self.workdir.path.join(path).is_file()) {
+            if !self.takes_optional(path) {
+                self.warn(
+                    format!("`{}` goes without its optional file `{path}`", self.name()),
+                    "as in Terragrunt, a relative path counts only where heeler is started; \
+                     to always use the file, start its path with `${get_terragrunt_dir()}/`",
+                );
+            }
+        }
     }
 
     /// Gives the plan whatever only the unit's `apply` would be told, as no saved plan can take it later.

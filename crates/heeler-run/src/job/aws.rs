@@ -1,20 +1,18 @@
 //! `get_aws_account_id` and its kin: asks the AWS command line, or else the engine's AWS provider.
 
-use std::process::Command;
-
-use heeler_process::{Environment, run_attached};
-use heeler_units::AwsIdentity;
+use heeler_process::{CloudCli, CloudError, CloudProgram, Environment};
+use heeler_units::{AwsIdentity, Role};
 
 use crate::engine::words;
 use crate::failure::Ending;
-use crate::{Outcome, Session, files};
+use crate::{Failure, Outcome, Session, files};
 
 impl Session<'_> {
-    pub(super) fn ask_aws(&self, part: AwsIdentity) -> Outcome<String> {
+    pub(super) fn ask_aws(&self, part: AwsIdentity, role: &Role) -> Outcome<String> {
         let caller = |query, attribute| {
             (["sts", "get-caller-identity"], query, ("aws_caller_identity", attribute))
         };
-        let (call, query, data_source) = match part {
+        let ([service, operation], query, data_source) = match part {
             AwsIdentity::AccountId => caller("Account", "account_id"),
             AwsIdentity::Arn => caller("Arn", "arn"),
             AwsIdentity::UserId => caller("UserId", "user_id"),
@@ -24,12 +22,17 @@ impl Session<'_> {
                 ("aws_iam_account_alias", "account_alias"),
             ),
         };
-        let Ok(program) = which::which("aws") else { return self.read_data_source(data_source) };
-        let mut command = Command::new(program);
-        command.args(call).args(["--query", query, "--output", "text"]);
-        let title = format!("`aws {}`", call.join(" "));
-        let finished = run_attached(&mut command, &title)?.require_success(&title, false)?;
-        Ok(finished.stdout.trim().to_owned())
+        // Terragrunt passes over the role if the caller's keys are in variables. Buckets are named
+        // after the answer, so any other would lead to another state.
+        let has_keys = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"]
+            .iter()
+            .all(|name| std::env::var_os(name).is_some_and(|text| !text.is_empty()));
+        let keys = if has_keys { Environment::new() } else { self.role_keys(role)? };
+        let cli = CloudCli::new(CloudProgram::Aws, &self.options.directory, keys);
+        match cli.call(&[service, operation, "--query", query]) {
+            Err(CloudError::NotInstalled(_)) => self.read_data_source(data_source),
+            answer => answer.map_err(|error| Failure::of_cloud("ask AWS", error)),
+        }
     }
 
     fn read_data_source(&self, (kind, attribute): (&str, &str)) -> Outcome<String> {

@@ -113,6 +113,7 @@ impl Job<'_> {
         init: &EngineCommand,
         order: Order,
     ) -> Outcome {
+        backend.iter().for_each(|backend| self.title.record.unseal(backend));
         let mut home = Home::new(self.slot.clone(), self.workdir.path.clone(), backend);
         (home.settings, home.config) = (self.backend_settings()?, self.given_config());
         home.note_workspace()?;

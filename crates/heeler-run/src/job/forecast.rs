@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use heeler_eval::Phase;
 use heeler_process::Secrets;
 use heeler_syntax::{Diagnostics, Span, Topic};
-use heeler_units::{AwsIdentity, CommandRequest, Config, Evaluated, Record, Unit, UnitHost};
+use heeler_units::{AwsIdentity, CommandRequest, Config, Evaluated, Record, Role, Unit, UnitHost};
 use heeler_value::{Cause, Type, Value};
 use parking_lot::Mutex;
 
@@ -124,9 +124,9 @@ impl<'a> PlanHost<'a> {
         if used.is_empty() { unsettled().collect() } else { used }
     }
 
-    /// All that the unit's dependencies keep secret.
+    /// All that the unit's dependencies keep secret, and all that sops has decrypted.
     pub(crate) fn secrets(&self) -> Secrets {
-        let mut secrets = Secrets::default();
+        let mut secrets = self.real.session.decrypted_secrets.lock().clone();
         for (unit, outputs) in self.consulted.borrow().iter() {
             secrets.add_marked(outputs);
             self.forecast(unit).iter().for_each(|forecast| secrets.absorb(&forecast.secrets));
@@ -168,8 +168,12 @@ impl UnitHost for PlanHost<'_> {
         self.real.run_command(request, span)
     }
 
-    fn aws_identity(&self, part: AwsIdentity, span: Span) -> Result<Value, String> {
-        self.real.aws_identity(part, span)
+    fn aws_identity(&self, part: AwsIdentity, role: &Role, span: Span) -> Result<Value, String> {
+        self.real.aws_identity(part, role, span)
+    }
+
+    fn decrypt(&self, path: &Path, span: Span) -> Result<Value, String> {
+        self.real.decrypt(path, span)
     }
 
     fn outputs(&self, directory: &Path, span: Span) -> Evaluated<Value> {

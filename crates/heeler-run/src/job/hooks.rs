@@ -76,7 +76,9 @@ impl Job<'_> {
             ("TG_CTX_HOOK_NAME", &hook.name),
             ("TG_CTX_TF_PATH", &self.engine.path.to_string_lossy()),
         ];
-        let mut environment = environment.clone();
+        // Scripts expect a role's keys in variables, as Terragrunt gives them.
+        let keys = self.session.role_keys(&self.config.role)?;
+        let mut environment: Environment = keys.into_iter().chain(environment.clone()).collect();
         environment.extend(context.map(|(name, value)| (name.to_owned(), value.to_owned())));
         let program = if hook.execute[0].contains('/') {
             directory.join(&hook.execute[0])

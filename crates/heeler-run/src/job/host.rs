@@ -6,7 +6,7 @@ use std::process::Command;
 use heeler_eval::Phase;
 use heeler_process::{Stream, run_attached};
 use heeler_syntax::{Diagnostic, Span};
-use heeler_units::{AwsIdentity, CommandCache, CommandRequest, Evaluated, Inert, UnitHost};
+use heeler_units::{AwsIdentity, CommandCache, CommandRequest, Evaluated, Inert, Role, UnitHost};
 use heeler_value::Value;
 
 use super::outputs::read_outputs;
@@ -80,9 +80,19 @@ impl UnitHost for RunHost<'_> {
         output.map(Value::from)
     }
 
-    fn aws_identity(&self, part: AwsIdentity, _: Span) -> Result<Value, String> {
-        let answer = self.session.aws.get_or_compute(part, || self.session.ask_aws(part));
+    fn aws_identity(&self, part: AwsIdentity, role: &Role, _: Span) -> Result<Value, String> {
+        let key = (part, role.clone());
+        let answer =
+            self.session.aws.get_or_compute(key.clone(), || self.session.ask_aws(part, role));
+        if answer.is_err() && !role.arn.is_empty() {
+            // A dependency may yet create the role.
+            self.session.aws.forget(&key);
+        }
         answer.map(Value::from).map_err(|failure| failure.diagnostics().summary())
+    }
+
+    fn decrypt(&self, path: &Path, _: Span) -> Result<Value, String> {
+        self.session.decrypt(path).map(Value::from).map_err(|it| it.diagnostics().summary())
     }
 
     fn outputs(&self, directory: &Path, span: Span) -> Evaluated<Value> {

@@ -31,7 +31,7 @@ const SHARED_FLAGS: &[&str] = &[
 
 impl Job<'_> {
     pub(super) fn ensure_init(&mut self) -> Outcome {
-        if self.is_initialized()? { Ok(()) } else { self.init(None).map(drop) }
+        if self.is_initialized()? { self.create_store_if_asked() } else { self.init(None).map(drop) }
     }
 
     fn is_initialized(&self) -> Outcome<bool> {
@@ -121,6 +121,7 @@ impl Job<'_> {
         environment: &Environment,
     ) -> Outcome<Finished> {
         let order = self.order()?;
+        self.create_store_if_asked()?;
         let before = self.title.record.current().map(|home| home.place());
         let is_connected = self.connect(&command, order)?;
         let is_for_engine = |name: &str| {

@@ -28,6 +28,7 @@ mod plan_files;
 mod prepare;
 mod program;
 mod retiring;
+mod state_store;
 mod stored;
 mod testing;
 mod unwritten;
@@ -50,6 +51,7 @@ pub(crate) use plan::{Turn, plan};
 pub(crate) use retiring::{
     Holdings, holdings, rehearse_destroy, require_removable, retire, withheld,
 };
+pub(crate) use state_store::create_store;
 
 use crate::engine::Engine;
 use crate::failure::Ending;
@@ -279,6 +281,7 @@ impl<'a> Job<'a> {
         let line: Vec<String> = [program.display().to_string()].into_iter().chain(shown).collect();
         self.session.console.command(self.unit(), &line.join(" "));
         let remind = move |elapsed, line: &str| {
+            self.session.keep_role(&self.config.role);
             self.session.console.still_at_work(self.unit(), elapsed, line, is_shown);
         };
         Process {
@@ -317,7 +320,8 @@ impl<'a> Job<'a> {
             terminal if is_shown => terminal,
             _ => Terminal::None,
         };
-        let (arguments, environment) = (command.arguments(), command.environment(environment));
+        let (arguments, mut environment) = (command.arguments(), command.environment(environment));
+        self.session.act_as(&self.config.role, &mut environment)?;
         let process = Process {
             terminal,
             withheld: None,

@@ -36,7 +36,9 @@ impl Job<'_> {
         Backup::undo(self.unit())?;
         let unit = self.unit().to_owned();
         self.with_hooks("terragrunt-read-config", &unit, &Environment::new(), |_| Ok(()))?;
-        self.fill_workdir()
+        self.fill_workdir()?;
+        self.warn_of_skipped_var_files();
+        Ok(())
     }
 
     pub(super) fn fill_workdir(&mut self) -> Outcome {

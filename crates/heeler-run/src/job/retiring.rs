@@ -43,6 +43,10 @@ impl UnitHost for AnyStage<'_> {
         Some(Value::opaque(Type::String, format!("`{name}` may have any value"), Some(span)))
     }
 
+    fn decrypt(&self, path: &Path, span: Span) -> Result<Value, String> {
+        self.0.decrypt(path, span)
+    }
+
     /// A backend that is named after an output is the same wherever that output is.
     fn outputs(&self, directory: &Path, span: Span) -> Evaluated<Value> {
         let real = self.0.outputs(directory, span).ok().filter(|own| !own.entries().is_empty());

@@ -6,7 +6,8 @@ use heeler_eval::Phase;
 use heeler_process::Environment;
 use heeler_syntax::Span;
 use heeler_units::{
-    AwsIdentity, CommandRequest, Context, Evaluated, Inert, Location, Unit, UnitHost, Workspace,
+    AwsIdentity, CommandRequest, Context, Evaluated, Inert, Location, Role, Unit, UnitHost,
+    Workspace,
 };
 use heeler_value::Value;
 
@@ -40,8 +41,12 @@ impl UnitHost for Lenient<'_> {
         self.real.run_command(&CommandRequest { directory, ..*request }, span)
     }
 
-    fn aws_identity(&self, part: AwsIdentity, span: Span) -> Result<Value, String> {
-        self.real.aws_identity(part, span)
+    fn aws_identity(&self, part: AwsIdentity, role: &Role, span: Span) -> Result<Value, String> {
+        self.real.aws_identity(part, role, span)
+    }
+
+    fn decrypt(&self, path: &Path, span: Span) -> Result<Value, String> {
+        self.real.decrypt(path, span)
     }
 
     fn outputs(&self, directory: &Path, span: Span) -> Evaluated<Value> {
@@ -159,6 +164,7 @@ impl Session<'_> {
         let overrides: Vec<String> = init.values("backend-config").map(in_unit).collect();
         let overrides: Vec<&str> = overrides.iter().map(String::as_str).collect();
         let engine = self.engine(None)?;
+        self.act_as(&unit.role()?, &mut environment)?;
         let access = Access {
             engine: &engine,
             setup: &setup,

@@ -6,11 +6,12 @@ use path_clean::clean;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::sealing::is_seal;
 use super::{Snapshot, States};
 use crate::failure::Doing;
 use crate::git::without_credentials;
 use crate::setup::{Setup, is_hosted};
-use crate::{Outcome, files};
+use crate::{Failure, Outcome, files};
 
 const STATE_FILE: &str = "terraform.tfstate";
 
@@ -196,31 +197,54 @@ impl SavedBackend {
         is_hosted(self.kind())
     }
 
-    fn config(&self) -> &Value {
+    pub(super) fn config(&self) -> &Value {
         &self.0["backend"]["config"]
     }
 
-    /// Those that are set.
-    pub(super) fn settings(&self) -> Value {
+    pub(super) fn settings_mut(&mut self) -> impl Iterator<Item = (&String, &mut Value)> {
+        self.0.pointer_mut("/backend/config").and_then(Value::as_object_mut).into_iter().flatten()
+    }
+
+    /// Those that are set. Of those that are sealed, it can do without any that only signs in.
+    pub(super) fn settings(&self) -> Outcome<Value> {
         let mut settings = self.config().as_object().cloned().unwrap_or_default();
-        settings.retain(|_, value| !value.is_null());
-        Value::Object(settings)
+        let mut lost = settings.iter().filter(|(name, it)| is_seal(it) && self.locates(name));
+        if let Some((name, _)) = lost.next() {
+            return Err(Failure::new(
+                format!(
+                    "cannot reach {}: its `{name}` is a secret that heeler does not keep",
+                    self.describe()
+                ),
+                "give that setting its earlier value, run `init`, and then change it again",
+            ));
+        }
+        settings.retain(|_, value| !value.is_null() && !is_seal(value));
+        Ok(Value::Object(settings))
+    }
+
+    fn locates(&self, setting: &str) -> bool {
+        match ADDRESSES.iter().find(|(kind, _)| *kind == self.kind()) {
+            Some((_, names)) => names.contains(&setting),
+            None => !NOT_IN_ADDRESSES.iter().any(|part| setting.contains(part)),
+        }
+    }
+
+    /// Whether `setting` only names a file, a bucket or the like. A URL may hold a password.
+    pub(super) fn is_public(&self, setting: &str) -> bool {
+        let is_listed = ADDRESSES.iter().any(|(kind, _)| *kind == self.kind());
+        let is_name = SHOWN.contains(&setting) || (is_listed && self.locates(setting));
+        self.kind() == "local" || (is_name && setting != "address")
     }
 
     /// Equal for two backends that keep their states in the same place.
     pub(super) fn address(&self) -> Value {
-        let listed = ADDRESSES.iter().find(|(kind, _)| *kind == self.kind());
-        let is_part = |name: &str| match listed {
-            Some((_, names)) => names.contains(&name),
-            None => !NOT_IN_ADDRESSES.iter().any(|part| name.contains(part)),
-        };
         let mut parts = std::collections::BTreeMap::new();
         for (name, value) in self.config().as_object().into_iter().flatten() {
             // Both spellings name one server, and the other endpoints hold no state.
             let (name, value) =
                 if name == "endpoints" { ("endpoint", &value["s3"]) } else { (&**name, value) };
             parts.extend(
-                (is_part(name) && !value.is_null() && value != "").then_some((name, value)),
+                (self.locates(name) && !value.is_null() && value != "").then_some((name, value)),
             );
         }
         json!([self.kind(), parts])

@@ -9,6 +9,7 @@ mod owner;
 mod place;
 mod record;
 mod recover;
+mod sealing;
 mod skeleton;
 mod snapshot;
 mod store;

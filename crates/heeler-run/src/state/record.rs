@@ -17,6 +17,9 @@ use crate::{Outcome, files};
 const RECORD_FILE: &str = "state.json";
 const RECORD_VERSION: u32 = 1;
 
+/// That of a record with sealed settings. Earlier releases can go on reading any other.
+const SEALED_VERSION: u32 = 2;
+
 /// In place of a lineage: a state has gone there, and a move may give it a new one.
 pub(crate) const ANY_LINEAGE: &str = "*";
 
@@ -62,6 +65,9 @@ pub(crate) struct Home {
     pub slot: Slot,
     pub workdir: PathBuf,
     pub backend: Option<SavedBackend>,
+    /// The settings of the backend that hold secrets, and so are not written down.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    sealed: BTreeSet<String>,
     /// With absolute paths. `None` for a remote backend.
     pub files: Option<Layout>,
     /// A digest of all that the backend was worked out from.
@@ -149,6 +155,7 @@ impl Home {
             slot,
             workdir,
             backend,
+            sealed: BTreeSet::new(),
             files,
             settings,
             workspace,
@@ -240,8 +247,21 @@ impl Record {
 
     /// The paths of its homes are those of today. All else is as it was written.
     pub(crate) fn read(unit: &Path) -> Outcome<Option<Self>> {
-        let record: Option<Self> = files::read_record(&Self::path(unit), RECORD_VERSION)?;
-        Ok(record.map(|record| record.seen_from(unit)))
+        let record: Option<Self> = files::read_record(&Self::path(unit), SEALED_VERSION)?;
+        let Some(mut record) = record.map(|record| record.seen_from(unit)) else { return Ok(None) };
+        for home in record.homes.iter_mut().filter(|home| !home.sealed.is_empty()) {
+            let noted = SavedBackend::read(&home.data_directory())?;
+            home.backend.iter_mut().zip(&noted).for_each(|(own, noted)| own.unseal(noted));
+        }
+        Ok(Some(record))
+    }
+
+    /// Takes from `backend` each of its secrets that the record has only a digest of.
+    pub(crate) fn unseal(&mut self, backend: &SavedBackend) {
+        self.homes
+            .iter_mut()
+            .flat_map(|home| &mut home.backend)
+            .for_each(|own| own.unseal(backend));
     }
 
     /// Also makes this folder the one that the record was written for.
@@ -249,7 +269,15 @@ impl Record {
         backup::create_own_directory(unit)?;
         let (id, homes) = (std::mem::take(&mut self.id), std::mem::take(&mut self.homes));
         *self = Self { id, homes, stamp: Stamp::of(unit), ..Self::new(unit) };
-        files::write_record(&Self::path(unit), self)
+        let mut written = self.clone();
+        for (home, copy) in self.homes.iter_mut().zip(&mut written.homes) {
+            copy.backend.iter_mut().for_each(|backend| backend.seal(&mut copy.sealed));
+            home.sealed.clone_from(&copy.sealed);
+            if !copy.sealed.is_empty() {
+                written.version = SEALED_VERSION;
+            }
+        }
+        files::write_record(&Self::path(unit), &written)
     }
 
     /// Whether `unit` is the very folder that this was written for, under whatever name.

@@ -80,7 +80,8 @@ impl Recovery<'_> {
         if !goes_on {
             return if to.exists() { Ok(()) } else { home.select_workspace_in(&to) };
         }
-        let noted = SavedBackend::read(&from)?.or_else(|| home.backend.clone());
+        let recorded = || home.backend.clone().filter(|backend| !backend.is_sealed());
+        let noted = SavedBackend::read(&from)?.or_else(recorded);
         SavedBackend::install(noted.as_ref(), &to)?;
         home.select_workspace_in(&to)?;
         // Left in place, it would pass for current again if the unit ever returned there.

@@ -64,7 +64,7 @@ impl<'a> Access<'a> {
     pub(crate) fn at(&'a self, place: &Place) -> Outcome<Store<'a>> {
         let (kind, settings) = match place {
             Place::Files(layout) => ("local", layout.settings()),
-            Place::Remote(backend) => (backend.kind(), backend.settings()),
+            Place::Remote(backend) => (backend.kind(), backend.settings()?),
         };
         let store = self.prepare(false)?;
         let block = json!({ "terraform": { "backend": { kind: {} } } });

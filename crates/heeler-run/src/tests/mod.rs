@@ -15,7 +15,7 @@ use std::process::Command;
 use std::sync::Mutex;
 use std::time::Duration;
 
-use heeler_process::Stream;
+use heeler_process::{CloudCli, CloudProgram, Stream};
 use heeler_syntax::Diagnostic;
 use heeler_units::{Workspace, relative};
 
@@ -95,8 +95,20 @@ impl Repo {
         fs::write(self.path(path), text).unwrap();
     }
 
-    fn read(&self, path: &str) -> String {
+    pub(crate) fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_default()
+    }
+
+    /// A script in the place of `program`. It logs each call in the file `calls`, then runs `body`.
+    pub(crate) fn stand_in(&self, program: CloudProgram, body: &str) -> CloudCli {
+        self.write("script", &format!("#!/bin/sh\nprintf '%s\\n' \"$*\" >>calls\n{body}"));
+        // A child copies it: a file that we had open while another test forked could not be run.
+        let copy = ["-D", "script", &format!("bin/{}", program.name())];
+        assert!(
+            Command::new("install").args(copy).current_dir(&self.root).status().unwrap().success()
+        );
+        let path = format!("{}:{}", self.path("bin").display(), std::env::var("PATH").unwrap());
+        CloudCli::new(program, &self.root, [("PATH".to_owned(), path)].into())
     }
 
     fn edit(&self, path: &str, old: &str, new: &str) {

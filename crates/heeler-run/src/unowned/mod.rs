@@ -124,7 +124,8 @@ impl Session<'_> {
         let scratch = files::scratch_directory(&std::env::temp_dir())?;
         let (engine, code) = (self.engine(None)?, scratch.path().join("code"));
         files::create_private_directory(&code)?;
-        let (environment, variables) = Default::default();
+        let (mut environment, variables) = Default::default();
+        self.act_as(&Default::default(), &mut environment)?;
         let setup = &Setup::default();
         let access =
             Access { engine: &engine, setup, directory: &code, environment, variables, lock: None };

@@ -4,6 +4,7 @@ mod errors;
 mod generate;
 mod outdated;
 mod remote_state;
+mod role;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use heeler_syntax::{Span, satisfies};
 pub use errors::{ErrorRule, Patterns, Remedy};
 pub use generate::{Generate, IfDisabled, IfExists, SIGNATURE};
 pub use remote_state::RemoteState;
+pub use role::Role;
 
 use crate::record::EVERYTHING;
 use crate::sections::Of;
@@ -36,6 +38,7 @@ pub struct Config {
     /// With the backend file of `remote_state`, if it generates one.
     pub generate: Vec<Generate>,
     pub remote_state: Option<RemoteState>,
+    pub role: Role,
     pub error_rules: Vec<ErrorRule>,
     pub engine: Option<String>,
     pub engine_constraint: Option<(String, Span)>,
@@ -131,8 +134,22 @@ impl Unit<'_> {
             rules.and_then(|rules| errors::rules(&rules)).map(drop),
             self.exclusion().map(drop),
             self.prevents_destroy().map(drop),
+            self.role().map(drop),
         ]);
         results.filter_map(Result::err).find(|errors| !errors.is_undecided()).map_or(Ok(()), Err)
+    }
+
+    /// The `env_vars` that `command` gets, without evaluating any hook.
+    pub fn env_vars_for(&self, command: &str) -> Evaluated<BTreeMap<String, String>> {
+        let terraform =
+            self.single_or_empty(&schema::TERRAFORM, &|name| name == "extra_arguments")?;
+        let mut variables = BTreeMap::new();
+        for record in terraform.blocks_of("extra_arguments") {
+            if record.texts("commands")?.iter().any(|listed| listed == command) {
+                variables.extend(extra_arguments(record)?.environment);
+            }
+        }
+        Ok(variables)
     }
 
     pub fn config(&self) -> Evaluated<Config> {
@@ -163,6 +180,7 @@ impl Unit<'_> {
             error_hooks: hooks("error_hook")?,
             generate,
             remote_state,
+            role: self.role()?,
             error_rules: errors::rules(&self.single_or_empty(&schema::ERRORS, EVERYTHING)?)?
                 .into_iter()
                 .chain(self.outdated_retry()?)

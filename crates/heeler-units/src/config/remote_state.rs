@@ -14,6 +14,8 @@ pub struct RemoteState {
     pub backend: String,
     /// Without the keys that only tell Terragrunt how to make the bucket.
     pub settings: Vec<Entry>,
+    /// With them. `None` if `disable_init` rules out creating the store.
+    pub store_settings: Option<Value>,
     pub file: Option<Generate>,
     pub span: Span,
 }
@@ -29,8 +31,10 @@ impl RemoteState {
         let settings = Value::object(
             given.iter().filter(|(key, _)| !is_for_bootstrapping(&backend, key)).map(renamed),
         );
-        let mut state =
-            Self { backend, settings: settings.entries().to_vec(), file: None, span: record.span };
+        let store_settings =
+            (!record.is_on("disable_init")?).then(|| Value::object(given.iter().map(renamed)));
+        let settings = settings.entries().to_vec();
+        let mut state = Self { backend, settings, store_settings, file: None, span: record.span };
         if let Some(generate) = record.known("generate")? {
             let span = record.span_of("generate");
             let text = |name: &str| {

@@ -7,6 +7,7 @@ use clap::builder::FalseyValueParser;
 use heeler_run::{EngineCommand, Options, Queue, Report, Session, Status};
 use heeler_syntax::Diagnostic;
 
+use super::role::RoleArgs;
 use super::selection::FeatureArgs;
 use crate::context::Context;
 use crate::error::{Error, Exit, Result};
@@ -44,8 +45,19 @@ pub(crate) struct EngineSettings {
     #[command(flatten)]
     features: FeatureArgs,
 
-    #[arg(long, hide = true, env = "TG_BACKEND_BOOTSTRAP", value_parser = FalseyValueParser::new())]
-    backend_bootstrap: bool,
+    /// First create the S3 or GCS store of each unit's `remote_state`, if it is missing
+    #[arg(long, alias = "backend-bootstrap", env = "TG_BACKEND_BOOTSTRAP", value_parser = FalseyValueParser::new())]
+    create_backend: bool,
+
+    /// Leave the settings of a store that exists as they are
+    #[arg(long, env = "TG_DISABLE_BUCKET_UPDATE", value_parser = FalseyValueParser::new())]
+    disable_bucket_update: bool,
+
+    #[arg(long, hide = true, env = "TG_BACKEND_REQUIRE_BOOTSTRAP", value_parser = FalseyValueParser::new())]
+    backend_require_bootstrap: bool,
+
+    #[command(flatten)]
+    role: RoleArgs,
 }
 
 #[derive(clap::Args, Default)]
@@ -93,7 +105,10 @@ impl EngineSettings {
             features: self.features.to_map(),
             directory: context.directory.clone(),
             engine: self.tf_path.clone().filter(|name| !name.is_empty()),
-            bootstraps_backend: self.backend_bootstrap,
+            bootstraps_backend: self.create_backend,
+            requires_backend: self.backend_require_bootstrap,
+            keeps_backend_settings: self.disable_bucket_update,
+            role: self.role.to_role(),
             uses_colour: ui::stdout_has_colour(),
             parallelism: self.parallelism.map(NonZeroUsize::get),
             ..Options::default()

@@ -9,6 +9,7 @@ pub(crate) mod import;
 pub(crate) mod inventory;
 pub(crate) mod naming;
 pub(crate) mod output;
+pub(crate) mod role;
 pub(crate) mod scope;
 pub(crate) mod selection;
 pub(crate) mod simulation;

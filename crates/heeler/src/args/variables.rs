@@ -59,6 +59,7 @@ impl Invoked {
                 &[Units, Order, Code, Engine]
             }
             "output" | "state" | "import" | "validate" | "destroy" => &[Units, Order, Code, Engine],
+            "backend create" => &[Units, Code, Engine],
             "foundation docs" if self.reads_state => &[Units, Code, Engine],
             "graph" | "clean" => &[Units, Code],
             "tenant move" | "render" => &[Code, Engine],

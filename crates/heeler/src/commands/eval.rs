@@ -8,6 +8,7 @@ use heeler_units::config_in;
 use heeler_value::{Marks, Secrets, Value};
 
 use crate::args::driver::watch_interrupts;
+use crate::args::role::RoleArgs;
 use crate::args::selection::FeatureArgs;
 use crate::context::Context;
 use crate::error::{Exit, Result};
@@ -33,6 +34,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     features: FeatureArgs,
+
+    #[command(flatten)]
+    role: RoleArgs,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result {
@@ -68,6 +72,7 @@ fn in_unit(expr: &Expr, args: &Args, context: &Context) -> Result<Value> {
         features: args.features.to_map(),
         directory: context.directory.clone(),
         engine: args.tf_path.clone(),
+        role: args.role.to_role(),
         ..Options::default()
     };
     watch_interrupts()?;

@@ -1,6 +1,7 @@
 //! One file for each command, and a folder for each group. `args` has what two groups share.
 
 pub(crate) mod apply;
+pub(crate) mod backend;
 pub(crate) mod block;
 pub(crate) mod check;
 pub(crate) mod clean;

@@ -21,12 +21,7 @@ fn flaws_in_a_unit() {
         ("locals {\na = local.b\nb = local.a\n}\n", 2, "local.a -> local.b -> local.a"),
         ("locals {\na = read_terragrunt_config(\"terragrunt.hcl\")\n}\n", 2, "depends on itself"),
         ("dependencies {\npaths = [\".\"]\n}\n", 2, "cycle: z -> z"),
-        (
-            "\ninputs = { a = try(sops_decrypt_file(\"s\"), 1) }\n",
-            2,
-            "does not support `sops_decrypt_file`",
-        ),
-        ("iam_role = \"arn\"\n", 1, "does not support `iam_role`"),
+        ("\ninputs = { a = try(deep_merge({}), 1) }\n", 2, "does not support `deep_merge`"),
         ("\n\nengine {\nsource = \"x\"\n}\n", 3, "does not support `engine`"),
     ] {
         stops(
@@ -51,28 +46,25 @@ fn a_cycle_shows_its_ring() {
 fn an_unsupported_function_is_found_in_a_file_that_inputs_read() {
     let sandbox = Sandbox::with(&[
         ("z/terragrunt.hcl", "inputs = read_terragrunt_config(\"../secrets.hcl\").locals\n"),
-        ("secrets.hcl", "locals {\nkey = sops_decrypt_file(\"s\")\n}\n"),
+        ("secrets.hcl", "locals {\nkey = deep_merge({})\n}\n"),
     ]);
-    stops(&sandbox, "secrets.hcl:2", "sops_decrypt_file");
+    stops(&sandbox, "secrets.hcl:2", "deep_merge");
 }
 
 #[test]
 fn terragrunts_settings_are_refused_or_warned_of() {
     let mut sandbox = Sandbox::new();
-    sandbox.unit("z", "\nremote_state {\nbackend = \"local\"\nconfig = {}\n}\n");
-    sandbox.set("TG_BACKEND_BOOTSTRAP", "true");
-    stops(&sandbox, "z/terragrunt.hcl:2", "backend bootstrapping");
-    sandbox.set("TG_BACKEND_BOOTSTRAP", "");
+    sandbox.unit("a-bystander", "");
     sandbox.set("TG_PROVIDER_CACHE", "1");
     sandbox
         .heeler("a-bystander", "run -- version")
         .succeeds()
         .says("takes no setting from `TG_PROVIDER_CACHE`");
-    sandbox.set("TG_IAM_ASSUME_ROLE", "arn");
+    sandbox.set("TG_AUTH_PROVIDER_CMD", "sign-in");
     sandbox
         .heeler("a-bystander", "run -- version")
         .exits(1)
-        .says("does not support `TG_IAM_ASSUME_ROLE`");
+        .says("does not support `TG_AUTH_PROVIDER_CMD`");
 }
 
 #[test]

@@ -22,12 +22,15 @@ mod ownership;
 mod providers;
 mod release;
 mod released;
+mod roles;
 mod running;
 mod sandbox;
 mod scaffold;
 mod site;
+mod sops;
 mod sources;
 mod state;
+mod state_store;
 mod terragrunt;
 mod variables;
 

@@ -29,7 +29,7 @@ print('\\n--set parent_id=' + aws('organizations').list_roots()['Roots'][0]['Id'
 static IDLE: Mutex<Vec<(String, ChildStdin)>> = Mutex::new(Vec::new());
 
 pub(crate) struct Moto {
-    address: String,
+    pub address: String,
     input: Option<ChildStdin>,
 }
 
@@ -52,11 +52,12 @@ pub(crate) fn with_moto() -> (Sandbox, Moto) {
         ("AWS_ENDPOINT_URL", url.as_str()),
         // The provider reads bucket tags from a host of its own making, which only a proxy can answer.
         ("HTTP_PROXY", &url),
+        // A call that misses the endpoint must fail here, and not reach AWS.
+        ("HTTPS_PROXY", &url),
         ("AWS_ACCESS_KEY_ID", "test"),
         ("AWS_SECRET_ACCESS_KEY", "test"),
         ("AWS_REGION", "us-east-1"),
         ("AWS_DEFAULT_REGION", "us-east-1"),
-        ("AWS_EC2_METADATA_DISABLED", "true"),
         ("AWS_MAX_ATTEMPTS", "2"),
     ] {
         sandbox.set(name, value);

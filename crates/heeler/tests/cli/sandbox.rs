@@ -116,6 +116,7 @@ impl Sandbox {
         let mut sandbox = Self { outer, root, environment: inherited.into() };
         sandbox.set("HOME", sandbox.outside("home").to_str().unwrap());
         sandbox.set("CHECKPOINT_DISABLE", "1");
+        sandbox.set("AWS_EC2_METADATA_DISABLED", "true");
         // Collecting garbage, and making certificates for a provider's socket, are most of a short run.
         sandbox.set("GOGC", "400");
         sandbox.set("TF_DISABLE_PLUGIN_TLS", "1");

@@ -43,7 +43,7 @@ fn a_command_refuses_what_would_change_its_work() {
         ("TG_FILTER=a", ".", "clean"),
         ("TG_FILTER=a", ".", "foundation docs --deployed"),
         ("TG_FEATURE=a=1", ".", "tenant remove a local/b --purge"),
-        ("TERRAGRUNT_IAM_ROLE=arn", "a", "eval 1"),
+        ("TERRAGRUNT_AUTH_PROVIDER_CMD=sign-in", "a", "eval 1"),
         ("TG_SOURCE=../m", ".", "tenant move a d"),
         ("TG_NO_FILTERS_FILE=true", ".", "graph"),
         ("TG_FILTER_AFFECTED=1", ".", "plan"),

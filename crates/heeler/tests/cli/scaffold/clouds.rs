@@ -119,7 +119,10 @@ fn one_deploy_makes_an_account_and_a_service_in_that_account() {
     // A pipeline's roles cannot read this.
     moto.request("DELETE /prod-cloud-tfstate-123456789012/bootstrap.tfstate", "");
     // Not the backplanes, as moto forgets a setting of the stack set.
-    sandbox.heeler(".", "plan prod --tenant shop --detailed-exitcode").succeeds().says("3 unchanged");
+    sandbox
+        .heeler(".", "plan prod --tenant shop --detailed-exitcode")
+        .succeeds()
+        .says("3 unchanged");
     sandbox.terragrunt(SHOP, "run --all --non-interactive -- plan -detailed-exitcode").succeeds();
 }
 

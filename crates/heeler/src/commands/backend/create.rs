@@ -1,0 +1,48 @@
+//! `heeler backend create`
+
+use clap::builder::FalseyValueParser;
+use heeler_run::Session;
+use heeler_units::config_in;
+
+use crate::args::driver::{EngineSettings, exit_for, watch_interrupts};
+use crate::args::selection::FilterArgs;
+use crate::context::Context;
+use crate::error::Result;
+use crate::ui::{self, Layout, RunConsole};
+
+#[derive(clap::Args)]
+#[command(mut_arg("create_backend", |flag| flag.hide(true)))]
+pub(crate) struct Args {
+    /// Create the stores of every unit below this folder
+    #[arg(long, short, env = "TG_ALL", value_parser = FalseyValueParser::new())]
+    all: bool,
+
+    #[command(flatten)]
+    filters: FilterArgs,
+
+    #[command(flatten)]
+    settings: EngineSettings,
+}
+
+pub(crate) fn run(args: Args, context: &Context) -> Result {
+    let is_one_unit =
+        args.filters.is_ambient() && config_in(&context.workspace, &context.directory).is_some();
+    let filters = args.filters.into_filters();
+    let is_many = args.all || !(filters.is_empty() || is_one_unit);
+    // The store is the one that `init` would connect to.
+    let mut options = args.settings.options(vec!["init".to_owned()], context)?;
+    options.bootstraps_backend = true;
+    let mut console = RunConsole::new(context);
+    console.may_ask = !args.settings.non_interactive;
+    let session = Session::new(&context.workspace, &console, options);
+    let selection = match is_many {
+        true => session.select_below(filters, &[], None)?.0,
+        false => session.select_here()?,
+    };
+    let queue = session.queue(selection)?;
+    console.begin(if is_many { Layout::Collected } else { Layout::Bare }, queue.selected());
+    watch_interrupts()?;
+    let reports = session.create_stores(&queue);
+    ui::to_stderr(ui::summary_table(&reports, context));
+    Ok(exit_for(&reports))
+}
