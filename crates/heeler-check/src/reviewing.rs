@@ -56,7 +56,12 @@ impl Checker<'_> {
         };
         let findings: Vec<Finding> =
             folders.collect::<Vec<_>>().into_par_iter().flat_map_iter(review).collect();
-        outcome.findings.extend(findings);
+        for finding in findings {
+            match finding.diagnostic.topic {
+                Topic::Undecided => outcome.add(finding.rule, finding.diagnostic, &[]),
+                _ => outcome.findings.push(finding),
+            }
+        }
         self.review_bicep(&found.bicep_files, outcome);
     }
 

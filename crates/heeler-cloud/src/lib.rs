@@ -18,6 +18,8 @@ mod tables;
 mod tests;
 mod trace;
 
+pub use cloud::{api_needed_by, read_policy};
 pub use identity::{Claim, Reach};
 pub use judge::Judge;
 pub use judgement::Judgement;
+pub use run::usual_name;

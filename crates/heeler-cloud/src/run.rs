@@ -85,7 +85,7 @@ pub(crate) fn blocks_at<'a>(top: (&'a Arguments, Span), path: &str) -> Vec<(&'a 
 }
 
 /// `aws_alb` is another name for `aws_lb`.
-pub(crate) fn usual_name(kind: &str) -> &str {
+pub fn usual_name(kind: &str) -> &str {
     const LOAD_BALANCING: [&str; 6] = [
         "aws_lb",
         "aws_lb_listener",

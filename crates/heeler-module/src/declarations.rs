@@ -219,6 +219,11 @@ impl Resource {
         self.kind().split('_').next().unwrap_or_default()
     }
 
+    /// False for the providers that reach no service.
+    pub fn needs_credentials(&self) -> bool {
+        !["local", "null", "random", "terraform", "time", "tls"].contains(&self.family())
+    }
+
     pub(crate) fn identity(&self) -> (Mode, &str, &str) {
         (self.mode, self.kind(), self.name())
     }

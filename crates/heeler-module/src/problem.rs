@@ -42,6 +42,8 @@ pub enum Fault {
     WrongId,
     ApiLimit,
     Policy,
+    /// The apply succeeds, but every later plan shows a change.
+    Drift,
     Constraint,
     /// The rest are faults of a unit, around the module that it runs.
     Unit,

@@ -40,3 +40,11 @@ pub fn show_block(
     let block = obtain_block(&mut scratch, hub, id)?;
     describe_block(&scratch, &block, &repository.uses(problems))
 }
+
+/// Shows a block of the hub to the workspace as if it were in the kit, until the draft is dropped.
+pub fn reveal_block<'a>(repository: &Repository<'a>, hub: &Hub, id: &BlockId) -> Result<Draft<'a>> {
+    let mut scratch = Draft::for_reading(&repository.root, repository.workspace);
+    obtain_block(&mut scratch, hub, id)?;
+    scratch.reveal()?;
+    Ok(scratch)
+}

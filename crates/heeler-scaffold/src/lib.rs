@@ -29,7 +29,7 @@ mod values;
 mod versions;
 
 pub use block::enable_block;
-pub use catalog::{list_blocks, show_block};
+pub use catalog::{list_blocks, reveal_block, show_block};
 pub use draft::{Change, Draft};
 pub use example::write_example;
 pub use hub::{Conflict, Fetch, Hub, Shelf, Updated, Versions, import, update};

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use heeler_module::Library;
 use heeler_repo::{BlockDetails, BlockId, Half, Use};
 use serde_json::{Value, json};
 
@@ -12,7 +11,6 @@ use crate::compliance::claims_of;
 use crate::estate::{Estate, ShownTenant};
 use crate::order::Orders;
 use crate::pages::{Page, Pages};
-use crate::permissions::permissions_of;
 use crate::tenants::version_of;
 
 type Users<'a> = [(&'a ShownTenant, &'a Use)];
@@ -89,8 +87,6 @@ fn write_block(
     let users = users.iter().map(|(tenant, used)| {
         json!({ "tenant": tenant.link(), "platform": tenant.platform.label(), "name": used.name, "version": version_of(used) })
     });
-    let library = Library::new(&estate.subject.repository.workspace.sources);
-    let backplane_code = library.module(&estate.subject.repository.root.join(backplane));
     let content = json!({
         "card": card,
         "short_name": id.name,
@@ -100,7 +96,7 @@ fn write_block(
         "outputs": outputs.collect::<Vec<_>>(),
         "has_own_provider": block.has_own_provider,
         "enabled_on": block.summary.enabled_on,
-        "permissions": backplane_code.filter(|_| block.has_backplane).map(|code| permissions_of(&code)),
+        "permissions": estate.subject.permissions.get(id).filter(|_| block.has_backplane),
         "backplane_readme": markdown.file(&format!("{backplane}/README.md")),
         "claims": claims_of(estate, &folders),
         "users": users.collect::<Vec<_>>(),

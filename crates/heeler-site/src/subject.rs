@@ -5,10 +5,12 @@ use std::path::{Path, PathBuf};
 
 use heeler_net::{Expectation, Expectations, Model, Pool, Verified};
 use heeler_project::{Project, in_parallel};
-use heeler_repo::{Foundation, Repository, Role};
+use heeler_repo::{BlockId, Foundation, Repository, Role};
 use heeler_syntax::{Diagnostic, Diagnostics, Span};
 use heeler_units::find_units;
 use heeler_value::Value;
+
+use crate::permissions::permissions_of;
 
 const OUTPUT: &str = "documentation_md";
 
@@ -20,6 +22,7 @@ pub struct Subject<'a> {
     pub(crate) networks: Model,
     pub(crate) pools: &'a [Pool],
     pub(crate) expectations: Vec<Verified>,
+    pub(crate) permissions: BTreeMap<BlockId, serde_json::Value>,
     /// Each unit's `documentation_md`.
     pub(crate) documentation: BTreeMap<PathBuf, String>,
 }
@@ -56,6 +59,7 @@ impl<'a> Subject<'a> {
             networks,
             pools,
             expectations: verified,
+            permissions: in_parallel(|| permissions_of(repository, project))?,
             documentation,
         })
     }

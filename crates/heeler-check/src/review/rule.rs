@@ -1,5 +1,5 @@
 use heeler_project::{Project, RootPlan};
-use heeler_syntax::{Diagnostic, Severity, Span};
+use heeler_syntax::{Diagnostic, Severity, Span, Topic};
 
 use super::{Finding, Role, Subject};
 
@@ -84,6 +84,12 @@ impl Advice {
         let error = Diagnostic::error(span, message).with_help(help);
         let diagnostic = Diagnostic { severity: self.rule.severity, ..error };
         self.findings.push_mut(Finding::new(self.rule, diagnostic))
+    }
+
+    /// A place that the rule cannot judge. It is counted, and is no finding.
+    pub(crate) fn skip(&mut self, span: Option<Span>, reason: String) {
+        let diagnostic = Diagnostic { span, ..Diagnostic::unplaced(reason) };
+        self.findings.push(Finding::new(self.rule, diagnostic.about(Topic::Undecided)));
     }
 }
 

@@ -78,6 +78,7 @@ simulated! {
     WRONG_KIND_OF_ID = "cloud" / "wrong-kind-of-id", Warning, WrongId;
     API_LIMIT = "cloud" / "api-limit", Warning, ApiLimit;
     INVALID_POLICY = "cloud" / "invalid-policy", Error, Policy;
+    PERPETUAL_DRIFT = "cloud" / "perpetual-drift", Warning, Drift;
     CLOUD_CONSTRAINT = "cloud" / "cloud-constraint", Warning, Constraint;
     INVALID_UNIT = "units" / "invalid-unit", Error, Unit;
     UNSUPPORTED_UNIT = "units" / "unsupported-unit", Warning, Unsupported;

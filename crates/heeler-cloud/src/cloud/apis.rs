@@ -7,7 +7,7 @@ use heeler_value::Value;
 
 use crate::findings::warning;
 use crate::run::{Id, Run};
-use crate::tables::Within;
+use crate::tables::{Tables, Within};
 
 const SERVICE: &str = "google_project_service";
 
@@ -48,6 +48,11 @@ const IMPLYING_NOTHING: [&str; 7] =
 
 fn short(api: &str) -> &str {
     api.trim_end_matches(".googleapis.com")
+}
+
+/// The API that must be enabled in the project of a resource of this type.
+pub fn api_needed_by(kind: &str) -> Option<&'static str> {
+    Tables::shipped().api(kind).filter(|api| !NEVER_MISSED.contains(&short(api)))
 }
 
 pub(crate) fn check_apis(run: &Run<'_>) {

@@ -69,6 +69,7 @@ impl Constraint {
             Some("read-before-created") => Fault::EarlyRead,
             Some("wrong-kind-of-id") => Fault::WrongId,
             Some("invalid-policy") => Fault::Policy,
+            Some("perpetual-drift") => Fault::Drift,
             Some(_) => return None,
         };
         if own.text("arguments").is_none() {

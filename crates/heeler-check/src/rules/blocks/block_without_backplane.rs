@@ -1,5 +1,6 @@
 use std::path::Path;
 
+use heeler_module::Resource;
 use heeler_repo::Half;
 use heeler_syntax::Severity;
 
@@ -45,14 +46,12 @@ resource "aws_iam_role" "deploy" {
 ```
 "#;
 
-const WITHOUT_CREDENTIALS: [&str; 6] = ["local", "null", "random", "terraform", "time", "tls"];
-
 fn review(subject: &Subject<'_>, advice: &mut Advice) {
     let Some((parent, start)) = subject.module.directory.parent().zip(subject.start()) else {
         return;
     };
     let mut resources = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
-    let needs_credentials = resources.any(|own| !WITHOUT_CREDENTIALS.contains(&own.family()));
+    let needs_credentials = resources.any(Resource::needs_credentials);
     let has_code = |folder: &Path| {
         subject.project.library.module(folder).is_some_and(|module| !module.files.is_empty())
     };

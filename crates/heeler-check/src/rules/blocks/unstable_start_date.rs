@@ -11,9 +11,11 @@ pub(crate) const RULE: Rule = Rule {
     review: Review::terraform(Role::ALL, review),
 };
 
-const EXPLANATION: &str = r#"A budget's start date is made from the time of the run.
+const EXPLANATION: &str = r#"A budget's start date moves with the time of the run, or goes stale.
 
-A later plan then changes or replaces the budget. It is not reported under `ignore_changes`.
+If it is made from `timestamp()`, a later plan changes or replaces the budget, unless `ignore_changes` names the date.
+A `time_static` stops that, and is right on AWS. On Azure it gives a note: a new budget cannot start in a past
+month, so one that is refused or replaced in a later month fails until someone replaces the `time_static` too.
 
 ## Bad
 
@@ -40,8 +42,6 @@ resource "azurerm_consumption_budget_subscription" "this" {
 
 ```hcl
 # main.tf
-resource "time_static" "start" {}
-
 resource "azurerm_consumption_budget_subscription" "this" {
   name            = "monthly"
   subscription_id = "/subscriptions/00000000-0000-0000-0000-000000000000"
@@ -54,7 +54,11 @@ resource "azurerm_consumption_budget_subscription" "this" {
   }
 
   time_period {
-    start_date = formatdate("YYYY-MM-01'T'00:00:00Z", time_static.start.rfc3339)
+    start_date = formatdate("YYYY-MM-01'T'00:00:00Z", timestamp())
+  }
+
+  lifecycle {
+    ignore_changes = [time_period[0].start_date]
   }
 }
 ```
@@ -70,13 +74,19 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
             DATES.contains(&last)
                 || matches!(last, "all" | "time_period" | "budget_filter" | "custom_period")
         };
-        if ignored.iter().flat_map(|list| list.references()).any(covers_date) {
-            continue;
-        }
+        let is_ignored = ignored.iter().flat_map(|list| list.references()).any(covers_date);
+        let is_azure = budget.family() == "azurerm";
+        let help = match is_azure {
+            true => "derive it from `timestamp()`, and name it in `ignore_changes`",
+            false => "derive it from a `time_static`",
+        };
         for date in arguments_named(budget.block(), &DATES) {
-            if !subject.uses([date]).function_calls(&["timestamp", "plantimestamp"]).is_empty() {
-                let message = "this start date moves with the time of each run";
-                advice.add(date.span, message, "derive it from a `time_static`");
+            let uses = subject.uses([date]);
+            if !is_ignored && !uses.function_calls(&["timestamp", "plantimestamp"]).is_empty() {
+                advice.add(date.span, "this start date moves with the time of each run", help);
+            } else if is_azure && uses.has_kind(&["time_static"]) {
+                let message = "Azure refuses this start date if the budget is made in a later month than its `time_static`";
+                advice.add(date.span, message, help).grade(Severity::Note);
             }
         }
     }

@@ -1,4 +1,4 @@
-//! Azure's identities, in Terraform and in Bicep.
+//! Identities: Azure's in Terraform and in Bicep, and those of pipelines on any cloud.
 
 mod azure;
 
@@ -8,4 +8,5 @@ reviewed! {
     identity_not_reusable,
     existing_resource_scope,
     bicep_module_incomplete,
+    unreviewed_code_can_write,
 }

@@ -4,6 +4,7 @@ mod functions;
 mod view;
 
 use heeler_eval::evaluate;
+use heeler_module::{Declared, Fault};
 use heeler_simulate::Arguments;
 use heeler_syntax::{Diagnostics, Span};
 use heeler_value::Value;
@@ -98,6 +99,13 @@ impl Trial<'_> {
     }
 }
 
+/// Whether its `ignore_changes` names more than tags, and so may be how its author ended the drift.
+fn ignores_changes(run: &Run<'_>, id: Id) -> bool {
+    let lifecycles = run.instance(id).resource().block().body.blocks_of("lifecycle");
+    let mut lists = lifecycles.filter_map(|block| block.body.value("ignore_changes"));
+    lists.any(|list| list.references().iter().any(|own| !["labels", "tags", "tags_all"].contains(&own.root)))
+}
+
 fn report(run: &Run<'_>, trial: &Trial<'_>) {
     let Trial { constraint, view, place: (block, fallback), .. } = trial;
     let top = run.arguments(view.id);
@@ -117,6 +125,9 @@ fn report(run: &Run<'_>, trial: &Trial<'_>) {
     found = places.fold(found, |found, span| found.with_label(span, "together with this"));
     let other =
         constraint.expr("other").and_then(|other| view.views.id_of(&evaluate(other, view).ok()?));
+    if constraint.fault == Fault::Drift && other.into_iter().chain([view.id]).any(|id| ignores_changes(run, id)) {
+        return;
+    }
     if let Some(other) = other.filter(|other| run.header(*other) != run.header(view.id)) {
         found = found
             .with_label(run.header(other), format!("this is `{}`", run.instance(other).name()));

@@ -72,15 +72,23 @@ fn with_holes(value: &Value, whole: &Outline) -> Value {
 
 /// The policy in `value`, in which statements, actions, resources and principals are always lists.
 pub(crate) fn policy_in(run: &Run<'_>, value: &Value) -> Option<Result<Value, String>> {
-    read(run, value, 0)
+    read_policy(value, &|value| {
+        let source = run.source_of(value).filter(|id| run.kind(*id) == "aws_iam_policy_document");
+        source.map(|id| run.arguments(id))
+    })
 }
 
-fn read(run: &Run<'_>, value: &Value, depth: usize) -> Option<Result<Value, String>> {
-    let source = run.source_of(value).filter(|id| run.kind(*id) == "aws_iam_policy_document");
-    match source {
-        Some(source) => {
-            (depth < MAX_DEPTH).then(|| Ok(of_data_source(run, run.arguments(source), depth)))
-        }
+/// Gives the arguments of the `aws_iam_policy_document` that a value is the text of.
+type Documents<'d, 'a> = &'d dyn Fn(&Value) -> Option<&'a Arguments>;
+
+/// The policy in `value`, for a reader that has its own way to find the data sources.
+pub fn read_policy(value: &Value, documents: Documents<'_, '_>) -> Option<Result<Value, String>> {
+    read(documents, value, 0)
+}
+
+fn read(documents: Documents<'_, '_>, value: &Value, depth: usize) -> Option<Result<Value, String>> {
+    match documents(value) {
+        Some(source) => (depth < MAX_DEPTH).then(|| Ok(of_data_source(documents, source, depth))),
         None => Some(decode(value)?.map(|policy| with_lists(&policy, ""))),
     }
 }
@@ -100,7 +108,7 @@ fn with_lists(value: &Value, key: &str) -> Value {
         .marked(value.marks())
 }
 
-fn of_data_source(run: &Run<'_>, arguments: &Arguments, depth: usize) -> Value {
+fn of_data_source(documents: Documents<'_, '_>, arguments: &Arguments, depth: usize) -> Value {
     let mut statements: Vec<Value> = arguments.blocks_of("statement").map(statement).collect();
     statements.extend(
         arguments
@@ -120,7 +128,7 @@ fn of_data_source(run: &Run<'_>, arguments: &Arguments, depth: usize) -> Value {
         .flat_map(|all| all.cause().map(|_| all).into_iter().chain(all.items()))
     {
         let theirs =
-            read(run, source, depth + 1).and_then(Result::ok).filter(|_| source.marks().is_empty());
+            read(documents, source, depth + 1).and_then(Result::ok).filter(|_| source.marks().is_empty());
         match theirs
             .as_ref()
             .and_then(|policy| policy.get("Statement"))

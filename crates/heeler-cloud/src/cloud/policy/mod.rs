@@ -3,6 +3,7 @@
 mod document;
 mod grammar;
 
+pub use document::read_policy;
 pub(crate) use document::{decode, policy_in};
 use grammar::{Use, flaw_in};
 use heeler_module::Fault;

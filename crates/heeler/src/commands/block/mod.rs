@@ -4,6 +4,7 @@ mod diff;
 mod enable;
 mod list;
 mod new;
+mod permissions;
 mod show;
 
 use crate::context::Context;
@@ -15,6 +16,8 @@ pub(crate) enum Command {
     List(list::Args),
     /// Show a block's inputs, outputs and aliases, and the tenants that use it
     Show(show::Args),
+    /// List the permissions that a block needs to plan and to apply, and whether its backplane grants them
+    Permissions(permissions::Args),
     /// Start a block: its backplane, its module and their tests
     New(new::Args),
     /// Write a block's backplane unit and test unit, importing it if need be
@@ -27,6 +30,7 @@ pub(crate) fn run(command: Command, context: &Context) -> Result {
     match command {
         Command::List(args) => list::run(&args, context),
         Command::Show(args) => show::run(&args, context),
+        Command::Permissions(args) => permissions::run(&args, context),
         Command::New(args) => new::run(args, context),
         Command::Enable(args) => enable::run(args, context),
         Command::Diff(args) => diff::run(&args, context),
