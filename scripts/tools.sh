@@ -5,8 +5,9 @@ TOOLS="$PWD/.tools"
 RATTLER=py-rattler==0.30.0
 OPENTOFU=opentofu=1.11.5
 AWS_CLI=awscli=2.36.47
+AXE=axe-core@4.14.1
 
-TEST_PYTHON_PACKAGES=("$RATTLER" grpcio==1.85.1 'moto[server]==5.2.7' ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 pytest-xdist==3.9.0 check-jsonschema==0.39.0 playwright==1.66.1)
+TEST_PYTHON_PACKAGES=("$RATTLER" grpcio==1.85.1 'moto[server]==5.2.7' ruff==0.17.8 mypy==2.5.0 pytest==9.2.0 pytest-xdist==3.9.0 check-jsonschema==0.39.0 playwright==1.66.1 selenium==4.51.0)
 TEST_PROGRAMS=(
   "$OPENTOFU"
   terraform=1.15.5
@@ -19,6 +20,8 @@ TEST_PROGRAMS=(
   go-sops=3.13.1
   age=1.3.1
   nvim=0.12.2
+  firefox=157.0
+  geckodriver=0.37.1
   terraform-provider-aws=6.46.0
   terraform-provider-azuread=3.8.0
   terraform-provider-azurerm=4.74.0
@@ -71,6 +74,15 @@ use_chromium() {
   export CHROMIUM
 }
 
+# The rules of the site's accessibility tests. Without npm, only those tests fail.
+install_axe() {
+  local folder="$TOOLS/axe"
+  if is_current "$folder" "$AXE" || ! command -v npm >/dev/null; then return; fi
+  echo "Installing $AXE" >&2
+  npm install --silent --no-audit --no-fund --ignore-scripts --prefix "$folder" "$AXE" >&2
+  echo "$folder $AXE" >"$folder/.installed"
+}
+
 # Puts OpenTofu on PATH, and nothing else.
 use_opentofu() {
   install_python installer "$RATTLER"
@@ -86,6 +98,7 @@ use_test_tools() {
   install_programs aws python "$AWS_CLI"
   use_chromium
   export PATH="$TOOLS/programs/bin:$TOOLS/python/bin:$TOOLS/aws/bin:$PATH"
+  install_axe
   export TF_CLI_CONFIG_FILE="$TOOLS/programs/tofurc" CHECKPOINT_DISABLE=1
 }
 

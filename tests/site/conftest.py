@@ -10,6 +10,14 @@ from repository import Repository
 # The default of five seconds is too little beside the other tests.
 expect.set_options(timeout=60_000)
 
+PLATFORMS = {
+    "aws": "--region eu-west-1 --account-id 111122223333",
+    "azure": "--region westeurope --tenant-id 11111111-1111-1111-1111-111111111111"
+    " --subscription-id 99999999-9999-9999-9999-999999999999",
+    "gcp": "--region europe-west1 --organization 123456789012 --project state-project"
+    " --billing-account 012345-6789AB-CDEF01 --folder folders/1234567890",
+}
+
 
 @pytest.fixture(scope="module")
 def browser() -> Iterator[Browser]:
@@ -49,9 +57,17 @@ def repository(tmp_path: Path) -> Repository:
 
 
 @pytest.fixture(scope="module")
-def hub_site(tmp_path_factory: pytest.TempPathFactory) -> Path:
-    """The site of the example with the whole hub, and with two tenants that are alike."""
+def clouds(tmp_path_factory: pytest.TempPathFactory) -> Repository:
+    """The example with the whole hub, a platform for each cloud, and two tenants that are alike."""
     repository = Repository(tmp_path_factory.mktemp("hub"))
-    repository.shell("for kind in aws azure gcp; do heeler kit import $kind || exit; done")
     repository.shell("heeler tenant new lab && heeler tenant new studio")
-    return repository.site()
+    for kind, settings in PLATFORMS.items():
+        repository.shell(f"heeler platform new {kind} --type {kind} {settings}")
+        repository.shell(f"heeler kit import {kind}")
+    repository.site()
+    return repository
+
+
+@pytest.fixture(scope="module")
+def hub_site(clouds: Repository) -> Path:
+    return clouds.root / "_site"

@@ -1,8 +1,10 @@
 """A scratch repository, and the heeler that `cargo build` made."""
 
+import json
 import os
 import subprocess
 from pathlib import Path
+from typing import Any
 
 PROJECT = Path(__file__).resolve().parents[2]
 PROGRAMS = PROJECT / os.environ.get("CARGO_TARGET_DIR", "target") / "debug"
@@ -21,9 +23,9 @@ class Repository:
         self.env = {"PATH": f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}", "HOME": str(outer)}
         self.shell("heeler init --example")
 
-    def shell(self, command: str) -> str:
-        """Runs text as if it were pasted into a terminal, and gives its output. It must succeed."""
-        result = subprocess.run(
+    def attempt(self, command: str) -> subprocess.CompletedProcess[str]:
+        """Runs text as if it were pasted into a terminal."""
+        return subprocess.run(
             ["sh", "-c", command],
             cwd=self.root,
             env=self.env,
@@ -32,8 +34,16 @@ class Repository:
             text=True,
             check=False,
         )
+
+    def shell(self, command: str) -> str:
+        """Gives the output of a command that must succeed."""
+        result = self.attempt(command)
         assert result.returncode == 0, f"{command}\n{result.stdout}\n{result.stderr}"
         return result.stdout
+
+    def report(self, command: str) -> Any:
+        """What a command of heeler gives as JSON, whatever its exit code."""
+        return json.loads(self.attempt(f"heeler {command} --format json").stdout)
 
     def write(self, path: str, text: str) -> None:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)

@@ -62,13 +62,22 @@ def test_search_works_from_the_keyboard_and_with_a_mouse(page, hub_site):
     expect(page.locator("h1")).to_have_text("webshop")
 
 
+def test_a_block_comes_before_its_units_and_a_plural_finds_it(page, hub_site):
+    visit(page, hub_site)
+    first = page.get_by_role("listbox").get_by_role("option").first
+    for words, block in {"gcp budget": "gcp", "local budget": "local", "budgets": ""}.items():
+        page.get_by_label("Search the site").fill(words)
+        expect(first).to_have_attribute("href", re.compile(rf"block\.{block}.*budget"))
+
+
 def test_the_keyboard_skips_to_the_content_and_filters_it(page, hub_site):
     visit(page, hub_site)
     for key in ("Tab", "Enter", "Tab"):
         page.keyboard.press(key)
     page.keyboard.type("budget")
     cards = page.locator(".cards > li:visible")
-    expect(cards).to_have_count(4)
+    expect(cards).to_have_count(page.locator(".cards > li", has_text="budget").count())
+    assert 4 <= cards.count() < page.locator(".cards > li").count()
     page.get_by_label("Platform").select_option("gcp")
     expect(cards).to_have_text([re.compile("gcp/budget-alert")])
     page.get_by_label("Platform").press("Tab")

@@ -143,6 +143,29 @@ impl Constraint {
         })
     }
 
+    /// That of each element of a list, a set or a map.
+    pub fn element(&self) -> Option<Self> {
+        let defaults = match &self.defaults {
+            Defaults::Elements(inner) => (**inner).clone(),
+            _ => Defaults::None,
+        };
+        Some(Self { ty: self.ty.element()?.clone(), defaults })
+    }
+
+    /// Each attribute of an object, with its default.
+    pub fn attributes(&self) -> Vec<(&str, Self, Option<Value>)> {
+        let Type::Object(object) = &self.ty else { return Vec::new() };
+        let listed = if let Defaults::Attributes(all) = &self.defaults { &all[..] } else { &[] };
+        let attributes = object.attributes.iter().map(|(name, ty)| {
+            let (default, defaults) = match listed.iter().find(|(own, ..)| own == name) {
+                Some((_, default, inner)) => (default.clone(), inner.clone()),
+                None => (None, Defaults::None),
+            };
+            (&**name, Self { ty: ty.clone(), defaults }, default)
+        });
+        attributes.collect()
+    }
+
     /// `value` with the defaults filled in, converted to the type.
     pub fn accept(&self, value: &Value) -> Result<Value, ConversionError> {
         convert(&self.defaults.apply(value), &self.ty)

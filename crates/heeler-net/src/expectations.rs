@@ -50,6 +50,14 @@ impl Verified {
         self.answer.as_ref().is_ok_and(|answer| answer.verdict == self.wanted)
     }
 
+    /// Why there is no verdict, and how to get one.
+    pub fn doubt(&self) -> Option<(&str, Option<&str>)> {
+        match &self.answer {
+            Ok(answer) => answer.missing.as_ref().map(|own| (&*own.reason, Some(own.remedy))),
+            Err(error) => Some((&error.message, error.help.as_deref())),
+        }
+    }
+
     pub fn failure(&self) -> Diagnostic {
         let done = |verdict| if verdict == Verdict::Allow { "allowed" } else { "denied" };
         let flow = format!(

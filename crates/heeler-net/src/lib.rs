@@ -54,6 +54,7 @@ pub use flaw::{Flaw, Kind};
 pub use gather::is_about_networks;
 pub use model::Model;
 pub use origin::{Origin, Root};
+pub use overlap::Overlap;
 pub use planning::{Claim, Pool, Usage};
 pub use service::Service;
 pub use survey::DEPLOYED;

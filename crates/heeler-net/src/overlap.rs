@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use heeler_repo::Cloud;
 use heeler_syntax::Diagnostic;
@@ -10,7 +11,12 @@ use heeler_syntax::Diagnostic;
 use crate::doubt::Match;
 use crate::flaw::{Flaw, Kind};
 use crate::model::{Extent, Network, Role};
-use crate::{Model, Pool, Range};
+use crate::{Model, Origin, Pool, Range};
+
+/// Two ranges that share an address, each with where it is declared.
+pub struct Overlap {
+    pub sides: [(Arc<Origin>, Range); 2],
+}
 
 impl Model {
     /// A network and those that it is peered with as a whole, unless there are none.
@@ -23,9 +29,31 @@ impl Model {
 
     pub(crate) fn overlaps(&self, pools: &[Pool]) -> Vec<Flaw> {
         let mut flaws = Vec::new();
+        self.for_each_overlap(pools, |later, earlier, why| {
+            flaws.push(describe(later, earlier, why))
+        });
+        flaws
+    }
+
+    /// The pairs that [`flaws`](Self::flaws) reports.
+    pub fn overlapping_ranges(&self, pools: &[Pool]) -> Vec<Overlap> {
+        let mut found = Vec::new();
+        self.for_each_overlap(pools, |later, earlier, _| {
+            let side = |extent: &Extent| Some((Arc::clone(&extent.origin), extent.known()?));
+            let sides = side(later).zip(side(earlier));
+            found.extend(sides.map(|sides| Overlap { sides: sides.into() }));
+        });
+        found
+    }
+
+    fn for_each_overlap(
+        &self,
+        pools: &[Pool],
+        mut visit: impl FnMut(&Extent, &Extent, Option<&str>),
+    ) {
         let mut report = |extents: Vec<&Extent>, why: Option<&str>| {
             for (later, earlier) in overlapping(extents) {
-                flaws.push(describe(later, earlier, why));
+                visit(later, earlier, why);
             }
         };
         let mut by_root: BTreeMap<(&Path, bool), Vec<&Extent>> = BTreeMap::new();
@@ -71,7 +99,6 @@ impl Model {
             );
         }
         by_root.into_values().for_each(|extents| report(extents, None));
-        flaws
     }
 }
 

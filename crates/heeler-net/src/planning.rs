@@ -96,6 +96,16 @@ impl Model {
         &self.unread
     }
 
+    /// Each of `claims` that could not be read, and each piece of code that may hold a range.
+    pub fn unread_ranges<'a>(
+        &'a self,
+        claims: &'a [Claim],
+    ) -> impl Iterator<Item = (&'a Origin, &'a Doubt)> {
+        let ranges =
+            claims.iter().filter_map(|claim| Some((&*claim.origin, claim.range.as_ref().err()?)));
+        ranges.chain(self.unread.iter().map(|(origin, doubt)| (&**origin, doubt)))
+    }
+
     /// The networks, each as its origin, and the pairs of them that some peering joins.
     pub fn topology(&self) -> (Vec<Option<&Arc<Origin>>>, Vec<Peers>) {
         let mut pairs: Vec<_> = self

@@ -106,6 +106,7 @@ pub fn summarize_block(
         .map(|readme| FrontMatter::parse(readme))
         .find(|own| !own.as_ref().is_ok_and(|own| !own.has("name")));
     let front_matter = front_matter.transpose()?.unwrap_or_default();
+    let title = readmes.iter().find_map(|readme| FrontMatter::title(readme));
     let import =
         lock.holding(&id.module_directory()).filter(|_| is_in_kit).map(|(_, import)| import);
     let is_enabled = |platform: &Platform| {
@@ -119,7 +120,7 @@ pub fn summarize_block(
     let places = repository.platforms().into_iter().filter(is_enabled);
     let summary = BlockSummary {
         id: id.clone(),
-        name: front_matter.text("name")?.unwrap_or_else(|| id.name.clone()),
+        name: front_matter.text("name")?.unwrap_or_else(|| title.unwrap_or(&id.name).to_owned()),
         summary: front_matter
             .text("summary")?
             .or(front_matter.text("description")?)

@@ -44,6 +44,25 @@ impl FrontMatter {
         file.text[range.end..].split_once('\n').map_or("", |(_, body)| body)
     }
 
+    /// The heading that the text of `file` starts with.
+    pub fn title(file: &SourceFile) -> Option<&str> {
+        let title = Self::body(file).trim_start().lines().next()?.strip_prefix("# ")?;
+        Some(title.trim()).filter(|title| !title.is_empty())
+    }
+
+    /// `file` without the entry `key` of its front matter, if that starts a line.
+    pub(crate) fn without(file: &SourceFile, key: &str) -> String {
+        let Ok(Some(range)) = fenced(file) else { return file.text.to_string() };
+        let mut is_inside = false;
+        let kept = file.text[range.clone()].split_inclusive('\n').filter(|line| {
+            if !line.starts_with([' ', '-', '\n', '#']) {
+                is_inside = line.split_once(':').is_some_and(|(name, _)| name == key);
+            }
+            !is_inside
+        });
+        [&file.text[..range.start], &kept.collect::<String>(), &file.text[range.end..]].concat()
+    }
+
     fn of(node: &Node, what: &str) -> Result<Self, Diagnostic> {
         match &node.kind {
             NodeKind::Mapping(pairs) => Ok(Self(pairs.clone())),

@@ -52,8 +52,8 @@ pub use lock::{
 pub use markers::{TablesSection, tables_section, without_tables};
 pub use member::{Demand, Member};
 pub use paths::{
-    TENANTS, config_of, file_name, id_below, identifier, is_kit_template, is_test_unit, is_within,
-    parent, tenants_folder,
+    TENANTS, TEST_UNITS, config_of, file_name, id_below, identifier, is_kit_template, is_test_unit,
+    is_within, parent, tenants_folder,
 };
 pub use pin::{Pin, PinRecord, UNPINNED, is_pinned};
 pub use platform::{Platform, PlatformDetails};

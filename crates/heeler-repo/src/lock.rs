@@ -2,14 +2,15 @@
 
 use std::collections::BTreeMap;
 
-use heeler_syntax::Diagnostics;
+use heeler_syntax::{Diagnostics, SourceFile};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::error::{Result, refusal};
+use crate::front_matter::FrontMatter;
 use crate::hub::HubAddress;
-use crate::paths::is_within;
+use crate::paths::{file_name, is_within};
 use crate::repository::Repository;
 
 pub const LOCK_FILE: &str = "heeler.lock";
@@ -49,6 +50,18 @@ pub struct Original {
     /// A binary file has none, as it cannot be merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub text: Option<String>,
+}
+
+impl Original {
+    /// A README's claims name the repository's own controls, so adding one is no edit of the module.
+    fn is_kept_in(&self, path: &str, bytes: &[u8]) -> bool {
+        let unclaimed =
+            |text: String| FrontMatter::without(&SourceFile::detached(path, text), "compliance");
+        let texts = || self.text.clone().zip(clean_text(bytes));
+        digest(bytes) == self.sha256
+            || file_name(path) == "README.md"
+                && texts().is_some_and(|(old, new)| unclaimed(old) == unclaimed(new))
+    }
 }
 
 /// The text with no byte order mark and no CRLF. `None` for a binary file.
@@ -122,7 +135,7 @@ impl Lock {
         let mut originals = Originals::load(repository, imported)?.files;
         originals.retain(|file, _| is_within(file, path));
         for (file, original) in &originals {
-            if repository.bytes(file)?.as_deref().map(digest).as_ref() != Some(&original.sha256) {
+            if !repository.bytes(file)?.is_some_and(|bytes| original.is_kept_in(file, &bytes)) {
                 return Ok(true);
             }
         }

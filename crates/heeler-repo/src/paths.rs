@@ -52,8 +52,7 @@ pub fn config_of(unit: &str) -> String {
 
 /// Whether the unit at `path`, as seen from its foundation, is only ever tested.
 pub fn is_test_unit(path: &Path) -> bool {
-    path.ends_with("test")
-        || path.ends_with("e2e")
+    TEST_UNITS.iter().any(|name| path.ends_with(name))
         || path.iter().any(|part| part.as_encoded_bytes().ends_with(b".test"))
 }
 
@@ -63,6 +62,9 @@ pub fn is_kit_template(path: &Path) -> bool {
 }
 
 pub const TENANTS: &str = "tenants";
+
+/// The names of the units that only run tests.
+pub const TEST_UNITS: [&str; 2] = ["test", "e2e"];
 
 /// The outermost `tenants` folder that `path` is or lies in, within the repository at `root`.
 pub fn tenants_folder<'a>(path: &'a Path, root: &Path) -> Option<&'a Path> {

@@ -34,13 +34,14 @@ pub use draft::{Change, Draft};
 pub use example::write_example;
 pub use hub::{Conflict, Fetch, Hub, Shelf, Updated, Versions, import, update};
 pub use init::refuse_where_the_engine_is_meant;
+pub use names::{NAME_RULES, NameRules};
 pub use platform::{Setting, new_platform, settings_of};
 pub use skeleton::{init, new_block, new_control, new_foundation, new_kit_module};
 pub use tables::refresh_tables;
 pub use tenant::{
-    Addition, Dialect, Doomed, FreeRanges, Fulfilment, Imported, Leftovers, Mend, Relocation,
-    Revision, Spreadsheet, Wire, add_block, new_tenant, order_block, purge_block, remove_block,
-    set_inputs,
+    Addition, Dialect, Doomed, FreeRanges, Fulfilment, Imported, Leftovers, Mend, Outlook,
+    Relocation, Revision, Spreadsheet, Standing, Supply, Wire, Wishes, add_block, new_tenant,
+    order_block, purge_block, remove_block, set_inputs,
 };
 pub use unit::{apply_kit_module, apply_to_foundation};
 pub use values::Assignment;

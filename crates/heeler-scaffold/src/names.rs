@@ -3,9 +3,31 @@
 use std::path::Path;
 
 use heeler_fs::Files;
-use heeler_repo::{Result, is_test_unit, refusal};
+use heeler_repo::{Result, TEST_UNITS, is_test_unit, refusal};
+use serde::Serialize;
 
 const LONGEST_NAME: usize = 64;
+
+/// What a new name must keep to, for whoever checks one without heeler.
+#[derive(Serialize)]
+pub struct NameRules {
+    longest: usize,
+    /// Beside lower-case letters and digits, and never at either end.
+    punctuation: &'static str,
+    /// The folders that searches pass over.
+    skipped: [&'static str; 3],
+    skipped_ending: &'static str,
+    /// The units that are never deployed.
+    tests: [&'static str; 2],
+}
+
+pub const NAME_RULES: NameRules = NameRules {
+    longest: LONGEST_NAME,
+    punctuation: "_.-",
+    skipped: ["template", "templates", "modules"],
+    skipped_ending: ".test",
+    tests: TEST_UNITS,
+};
 
 /// Checks the name of something new.
 pub(crate) fn check_name(what: &str, name: &str) -> Result {
@@ -13,7 +35,7 @@ pub(crate) fn check_name(what: &str, name: &str) -> Result {
     let is_valid = name.len() <= LONGEST_NAME
         && name.starts_with(is_plain)
         && name.ends_with(is_plain)
-        && name.chars().all(|c| is_plain(c) || "_.-".contains(c));
+        && name.chars().all(|c| is_plain(c) || NAME_RULES.punctuation.contains(c));
     if !is_valid {
         return Err(refusal(
             format!("`{}` cannot be the name of a {what}", name.escape_debug()),
@@ -26,7 +48,7 @@ pub(crate) fn check_name(what: &str, name: &str) -> Result {
 }
 
 fn refuse_skipped_name(what: &str, name: &str) -> Result {
-    if matches!(name, "template" | "templates" | "modules") || name.ends_with(".test") {
+    if NAME_RULES.skipped.contains(&name) || name.ends_with(NAME_RULES.skipped_ending) {
         return Err(refusal(
             format!("`{}` cannot be the name of a {what}", name.escape_debug()),
             "searches pass over folders of that name; choose another",

@@ -1,61 +1,71 @@
 // Writes an order as a shell command and as a module call. What was typed stays text in both.
 //
-// An order has `block` (see `order.rs`), `place`, `tenant`, `name`, `isNewTenant`, `isIsolated`,
-// and `entries`: for each input, its `text` and the `siblings` that offer a value for it.
+// An order has `block` (see `order/mod.rs`), `place`, `tenant`, `name`, `isIsolated`, `pool`, and
+// `entries`: for each `input`, what is `written` for it, or else its `supply`.
 window.heelerOrderText = (() => {
   "use strict";
+  const { Code } = window.heelerOrderFields;
+  const { identifier } = window.heelerOrderNames;
 
   const shellWord = (text) => (/^[\w@%+:,./-][\w@%+=:,./-]*$/.test(text) ? text : `'${text.replaceAll("'", "'\\''")}'`);
-  const lines = (text) => text.split("\n").map((line) => line.trim()).filter(Boolean);
-  const isAutomatic = ({ input, text }) => input.takes_auto && text.trim() === "auto";
-
-  function identifier(name) {
-    const plain = name.replace(/[^A-Za-z0-9]/gu, "_");
-    return /^\d/.test(plain) ? `_${plain}` : plain;
-  }
 
   function hclString(text) {
-    const control = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+    const control = (character) => ({ "\n": "\\n", "\t": "\\t" })[character] ?? `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
     const escaped = text.replace(/["\\]/g, "\\$&").replace(/[\0-\x1f]/g, control);
     // `$$${` would not read back, so the signs before an opening one are written as escapes.
     const inert = escaped.replace(/([$%]*)([$%])\{/g, (_, before, sign) => `${[...before].map(control).join("")}${sign}${sign}{`);
     return `"${inert}"`;
   }
 
+  // A number keeps the digits that were typed, which `JSON.stringify` would round.
+  function json(written) {
+    if (written instanceof Code) return written.text;
+    if (Array.isArray(written)) return `[${written.map(json).join(", ")}]`;
+    if (!(written instanceof Map)) return JSON.stringify(written);
+    return `{${[...written].map(([key, own]) => `${json(key)}: ${json(own)}`).join(", ")}}`;
+  }
+
+  function hcl(written) {
+    if (written instanceof Code) return written.text.trim();
+    if (Array.isArray(written)) return `[${written.map(hcl).join(", ")}]`;
+    if (!(written instanceof Map)) return typeof written === "string" ? hclString(written) : String(written);
+    const name = (key) => (/^[A-Za-z_][\w-]*$/.test(key) && key !== "for" ? key : hclString(key));
+    return written.size ? `{ ${[...written].map(([key, own]) => `${name(key)} = ${hcl(own)}`).join(", ")} }` : "{}";
+  }
+
   // Each of `flags` is a list of words, and gets a line of its own.
-  function invocation(verb, operands, flags) {
+  function invocation(operands, flags) {
     const looksLikeFlag = operands.some((operand) => operand.startsWith("-"));
-    const start = ["heeler", "tenant", verb];
+    const start = ["heeler", "tenant", "add"];
     const rows = looksLikeFlag ? [start, ...flags, ["--", ...operands]] : [[...start, ...operands], ...flags];
     return rows.filter((row) => row.length).map((row) => row.map(shellWord).join(" ")).join(" \\\n  ");
   }
 
-  function flagOf(entry) {
-    const { input, text, siblings } = entry;
-    if (isAutomatic(entry)) return ["--set", `${input.name}=auto`];
-    if (text) return ["--set", `${input.name}=${input.control === "strings" ? JSON.stringify(lines(text)) : text}`];
-    return siblings.length > 1 ? ["--wire", `${input.name}=${siblings[0].name}.${input.output}`] : [];
+  function flagOf({ input, isGiven, isAutomatic, written, supply }) {
+    if (isAutomatic) return ["--set", `${input.name}=auto`];
+    if (isGiven) return ["--set", `${input.name}=${typeof written === "string" ? written : json(written)}`];
+    return supply?.has_rivals ? ["--wire", `${input.name}=${supply.name}.${supply.output}`] : [];
   }
 
-  function command({ block, place, tenant, name, isNewTenant, isIsolated, entries }) {
+  // With `--create` it makes the tenant only if the block is added, and can be run again.
+  function command({ block, place, tenant, name, isIsolated, pool, entries }) {
     const [foundation, platform] = place.split("/");
-    const where = place ? ["--foundation", foundation, "--platform", platform] : [];
-    const flags = [where, name === block.name ? [] : ["--name", name], isIsolated ? ["--isolated"] : []];
-    const add = invocation("add", [tenant, block.id], [...flags, ...entries.map(flagOf)]);
-    return isNewTenant ? `${invocation("new", [tenant], [where])} &&\n${add}` : add;
+    const flags = [
+      ["--create", "--foundation", foundation, "--platform", platform],
+      name === block.name ? [] : ["--name", name],
+      isIsolated ? ["--isolated"] : [],
+      pool ? ["--pool", pool] : [],
+    ];
+    return invocation([tenant, block.id], [...flags, ...entries.map(flagOf)]);
   }
 
   // Null for an input that is left to its default. The variables are named as `tenant add` names them.
-  function argumentOf(entry, { block, name }) {
-    const { input, text, siblings } = entry;
-    if (isAutomatic(entry)) return "null # `heeler net next` gives a free range";
-    const isText = input.control === "string" || (input.control === "any" && !/^\s*[[{]/.test(text));
-    if (text && isText) return hclString(text);
-    if (text && input.control === "strings") return `[${lines(text).map(hclString).join(", ")}]`;
-    if (text) return text.trim().replaceAll("\n", "\n  ");
-    if (input.is_from_backplane) return `var.${identifier(block.name)}_${input.name}`;
-    if (siblings.length && !siblings[0].isIsolated) return `module.${siblings[0].name}.${input.output}`;
-    return input.is_required || siblings.length ? `var.${identifier(name)}_${input.name}` : null;
+  function argumentOf({ input, isGiven, isAutomatic, written, supply }, { block, name }) {
+    if (isAutomatic) return "null # `heeler net next` gives a free range";
+    if (isGiven) return hcl(written);
+    if (supply.from === "default") return null;
+    if (supply.is_inline) return `module.${supply.name}.${supply.output}`;
+    return `var.${identifier(supply.from === "backplane" ? block.name : name)}_${input.name}`;
   }
 
   function aligned(pairs, indent) {
@@ -81,5 +91,5 @@ window.heelerOrderText = (() => {
     return `module "${identifier(name)}" {\n${paragraphs.filter(Boolean).join("\n\n")}\n}`;
   }
 
-  return { command, moduleCall, identifier };
+  return { command, moduleCall };
 })();

@@ -8,15 +8,20 @@
   );
   let chosen = 0;
 
-  // Lower is better: first by how well the title fits, then by the kind of page.
+  // A plural finds the singular too. The filters share this.
+  window.heelerStem = (word) => (/^[a-z]{3,}[^s]s$/.test(word) ? word.slice(0, -1) : word);
+
+  // Lower is better: first by how well the title and the id fit, then by the kind of page.
   function rank(page, words) {
     const title = page.title.toLowerCase();
-    const query = words.join(" ");
-    const fits = [title === query, title.startsWith(query), words.every((word) => title.includes(word)), true];
-    return fits.indexOf(true) * (KINDS.length + 1) + KINDS.indexOf(page.kind);
+    const names = `${title} ${page.detail.toLowerCase().split(" · ")[0]}`;
+    const fits = [window.heelerStem(title) === words.join(" "), words.every((word) => names.includes(word)), true];
+    const kind = fits.indexOf(true) * (KINDS.length + 1) + KINDS.indexOf(page.kind);
+    return 2 * kind + Number(!words.every((word) => title.includes(word)));
   }
 
-  function find(words) {
+  function find(typed) {
+    const words = typed.map(window.heelerStem);
     const matches = (page) => {
       const text = `${page.title} ${page.detail} ${page.keywords}`.toLowerCase();
       return words.every((word) => text.includes(word));

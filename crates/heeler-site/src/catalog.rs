@@ -9,7 +9,7 @@ use crate::Result;
 use crate::address::page;
 use crate::compliance::claims_of;
 use crate::estate::{Estate, ShownTenant};
-use crate::order::Orders;
+use crate::order::{Orders, all_inputs, looks_secret};
 use crate::pages::{Page, Pages};
 use crate::tenants::version_of;
 
@@ -23,13 +23,17 @@ pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
             .iter()
             .for_each(|used| users.entry(&used.block).or_default().push((tenant, used)));
     }
-    let orders = Orders::new(estate);
+    let mut orders = Orders::new(estate, pages);
     let mut shelves: BTreeMap<&str, Vec<Value>> = BTreeMap::new();
     for block in &estate.blocks {
         let users = users.remove(&block.summary.id).unwrap_or_default();
         let card = card_of(estate, block, &users);
-        write_block(estate, block, &card, &users, &orders, pages)?;
+        write_block(estate, block, &card, &users, &mut orders, pages)?;
         shelves.entry(&block.summary.id.platform).or_default().push(card);
+    }
+    for id in &estate.unread_blocks {
+        let card = write_unread_block(estate, id, &users.remove(id).unwrap_or_default(), pages)?;
+        shelves.entry(&id.platform).or_default().push(card);
     }
     let modules = write_modules(estate, pages)?;
     let shelves: Vec<Value> =
@@ -56,8 +60,54 @@ fn card_of(estate: &Estate<'_>, block: &BlockDetails, users: &Users<'_>) -> Valu
         "icon": block.icon.as_ref().and_then(|path| estate.markdown.files.image(path)),
         "version": summary.version,
         "is_edited": summary.is_edited,
-        "tenant_count": users.chunk_by(|a, b| a.0.href == b.0.href).count(),
+        "tenant_count": tenant_count(users),
+        "absence": null,
     })
+}
+
+fn tenant_count(users: &Users<'_>) -> usize {
+    users.chunk_by(|a, b| a.0.href == b.0.href).count()
+}
+
+fn rows_of(users: &Users<'_>) -> Vec<Value> {
+    let row = |(tenant, used): &(&ShownTenant, &Use)| json!({ "tenant": tenant.link(), "platform": tenant.platform.label(), "name": used.name, "version": version_of(used) });
+    users.iter().map(row).collect()
+}
+
+/// Writes the page of a block of which only the users are known, and gives its card.
+fn write_unread_block(
+    estate: &Estate<'_>,
+    id: &BlockId,
+    users: &Users<'_>,
+    pages: &mut Pages,
+) -> Result<Value> {
+    let units = estate.units.iter().enumerate().filter_map(|(position, unit)| {
+        let (_, reference) =
+            unit.remote_block.as_ref().filter(|(own, _)| own == id && unit.tenant.is_none())?;
+        Some(json!({ "link": estate.link_to_unit(position), "version": reference }))
+    });
+    let units: Vec<_> = units.collect();
+    let absence = if estate.subject.repository.has(&id.module_directory()) {
+        "could not be read"
+    } else if units.is_empty() && users.iter().all(|(_, used)| used.is_local) {
+        "not in the kit"
+    } else {
+        "from another repository"
+    };
+    let (href, label) = (page("block", &id.to_string()), id.to_string());
+    let card = json!({
+        "id": id, "href": href, "name": id.name, "summary": "", "icon": null, "version": null,
+        "is_edited": false, "tenant_count": tenant_count(users), "absence": absence,
+    });
+    let page = Page {
+        template: "unread-block",
+        href: &href,
+        title: &id.name,
+        detail: &label,
+        keywords: "",
+    };
+    pages.add(&page, json!({ "card": card, "units": units, "users": rows_of(users), "may_miss_uses": estate.may_miss_uses }))?;
+    Ok(card)
 }
 
 fn write_block(
@@ -65,32 +115,39 @@ fn write_block(
     block: &BlockDetails,
     card: &Value,
     users: &Users<'_>,
-    orders: &Orders<'_>,
+    orders: &mut Orders<'_>,
     pages: &mut Pages,
 ) -> Result {
     let (id, markdown) = (&block.summary.id, &estate.markdown);
     let folders = [id.module_directory(), id.directory(), id.half(Half::Backplane)];
     let [module, outer, backplane] = &folders;
     let readme = Some(markdown.file(&format!("{module}/README.md"))).filter(|own| !own.is_empty());
-    let inputs = orders.fields(block).into_iter().map(|(input, mut field)| {
-        field["type"] = input.ty.replace("\n  ", "\n").into();
-        field["description"] = markdown.description(&input.description, module).into();
-        field["default"] = input.default.clone().into();
-        field["is_sensitive"] = input.is_sensitive.into();
-        field["plan_time_needs"] = input.plan_time_needs.clone().into();
-        field
+    let form = orders.form(block);
+    let inputs = all_inputs(block).map(|(input, is_for_provider)| {
+        json!({
+            "name": input.name,
+            "type": input.ty.replace("\n  ", "\n"),
+            "description": markdown.description(&input.description, module),
+            "default": input.default,
+            "is_required": input.is_required,
+            "is_asked_first": form.as_ref().is_ok_and(|form| form.needed.contains(&input.name))
+                || input.is_required && !input.is_from_backplane,
+            "is_sensitive": input.is_sensitive,
+            "looks_secret": looks_secret(input),
+            "is_from_backplane": input.is_from_backplane,
+            "is_for_provider": is_for_provider,
+            "plan_time_needs": input.plan_time_needs,
+        })
     });
     let outputs = block.outputs.iter().map(|output| {
         let description = markdown.description(&output.description, module);
         json!({ "name": output.name, "description": description, "is_sensitive": output.is_sensitive })
     });
-    let users = users.iter().map(|(tenant, used)| {
-        json!({ "tenant": tenant.link(), "platform": tenant.platform.label(), "name": used.name, "version": version_of(used) })
-    });
     let content = json!({
         "card": card,
         "short_name": id.name,
-        "order": orders.describe(block),
+        "order": form.as_ref().ok().map(|form| json!({ "data": form.data, "places": form.places })),
+        "why_no_order": form.as_ref().err().map(|reason| markdown.description(reason, module)),
         "readme": readme.unwrap_or_else(|| markdown.file(&format!("{outer}/README.md"))),
         "inputs": inputs.collect::<Vec<_>>(),
         "outputs": outputs.collect::<Vec<_>>(),
@@ -99,8 +156,8 @@ fn write_block(
         "permissions": estate.subject.permissions.get(id).filter(|_| block.has_backplane),
         "backplane_readme": markdown.file(&format!("{backplane}/README.md")),
         "claims": claims_of(estate, &folders),
-        "users": users.collect::<Vec<_>>(),
-        "places": orders.places(block),
+        "users": rows_of(users),
+        "may_miss_uses": estate.may_miss_uses,
     });
     let names =
         block.inputs.iter().map(|own| &*own.name).chain(block.outputs.iter().map(|own| &*own.name));
@@ -135,6 +192,7 @@ fn write_modules(estate: &Estate<'_>, pages: &mut Pages) -> Result<Vec<Value>> {
             "version": module.version,
             "claims": claims_of(estate, std::slice::from_ref(&folder)),
             "folder": folder,
+            "may_miss_uses": estate.may_miss_uses,
         });
         pages.add(
             &Page {

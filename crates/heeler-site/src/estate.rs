@@ -1,15 +1,15 @@
 //! The repository as the pages see it: blocks, modules, controls, units and tenants.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
 use heeler_repo::{
-    BlockDetails, BlockId, Control, Half, Inventory, KitEntry, Lock, Platform, Repository, Role,
-    Use, describe_block,
+    BlockDetails, BlockId, Control, FrontMatter, Half, Inventory, KitEntry, Lock, Platform,
+    Repository, Role, Tenant, Use, describe_block, known_source,
 };
 use heeler_syntax::{Diagnostics, Severity};
-use heeler_units::{Graph, relative};
+use heeler_units::{Graph, Location, Source, relative};
 
 use crate::address::{Link, page};
 use crate::markdown::Markdown;
@@ -20,6 +20,8 @@ use crate::subject::Subject;
 pub(crate) struct Estate<'a> {
     pub subject: &'a Subject<'a>,
     pub blocks: Vec<BlockDetails>,
+    /// Those of the kit that could not be read, and those that are taken from elsewhere.
+    pub unread_blocks: BTreeSet<BlockId>,
     pub modules: Vec<KitEntry>,
     pub controls: Vec<Control>,
     pub platforms: Vec<ShownPlatform>,
@@ -27,6 +29,9 @@ pub(crate) struct Estate<'a> {
     pub units: Vec<Unit>,
     pub markdown: Markdown<'a>,
     pub is_incomplete: bool,
+    /// Whether a module may have more users, or a control more claims, than were found.
+    pub may_miss_uses: bool,
+    pub may_miss_claims: bool,
 }
 
 pub(crate) struct ShownPlatform {
@@ -38,9 +43,13 @@ pub(crate) struct ShownPlatform {
 pub(crate) struct ShownTenant {
     pub platform: Platform,
     pub name: String,
+    /// Its name, or its label if another tenant has that name too.
+    pub title: String,
     pub path: String,
     pub href: String,
     pub uses: Vec<Use>,
+    /// Then it may have any block.
+    pub is_unread: bool,
     /// Positions in [`Estate::units`].
     pub units: Vec<usize>,
 }
@@ -53,13 +62,17 @@ pub(crate) struct Unit {
     pub tenant: Option<usize>,
     /// The folder that it deploys, if that is in the repository.
     pub module: Option<String>,
+    /// The block that it takes from another repository, whichever half, with the git reference.
+    pub remote_block: Option<(BlockId, Option<String>)>,
+    pub has_unknown_source: bool,
+    pub has_unknown_dependencies: bool,
     pub dependencies: Vec<usize>,
     pub dependants: Vec<usize>,
 }
 
 impl ShownTenant {
     pub(crate) fn link(&self) -> Link {
-        Link::new(&self.name, self.href.clone())
+        Link::new(&self.title, self.href.clone())
     }
 }
 
@@ -71,19 +84,44 @@ impl<'a> Estate<'a> {
         let units = read_units(subject, &mut tenants, problems);
         let blocks = read_blocks(repository, problems);
         let inventory = Inventory::take(repository).map_err(|errors| problems.absorb(errors));
-        let Inventory { modules, controls, problems: more } = inventory.unwrap_or_default();
+        let Inventory { mut modules, controls, problems: more } = inventory.unwrap_or_default();
+        for module in modules.iter_mut().filter(|module| module.name == module.id) {
+            let readme = repository.source(&module.readme).ok();
+            let title = readme.as_deref().and_then(FrontMatter::title);
+            module.name = title.unwrap_or(&module.id).to_owned();
+        }
+        let has_error =
+            |found: &Diagnostics| found.0.iter().any(|own| own.severity == Severity::Error);
+        let is_unread = |module: &KitEntry| {
+            !repository
+                .front_matter(&module.readme)
+                .is_ok_and(|own| own.claims().iter().all(Result::is_ok))
+        };
+        let may_miss_claims = modules.iter().any(is_unread);
+        let may_miss_uses = tenants.iter().any(|tenant| tenant.is_unread)
+            || units.iter().any(|unit| {
+                unit.has_unknown_source && unit.role.is_some_and(|own| own != Role::Test)
+            });
         problems.absorb(more);
+        let remote = units.iter().filter_map(|unit| Some(unit.remote_block.as_ref()?.0.clone()));
+        let used = tenants.iter().flat_map(|tenant| &tenant.uses).map(|used| used.block.clone());
+        let mut unread_blocks: BTreeSet<_> =
+            remote.chain(used).chain(repository.blocks()).collect();
+        unread_blocks.retain(|id| blocks.iter().all(|block| block.summary.id != *id));
         let files = ShownFiles::new(repository);
         let mut estate = Self {
             subject,
             blocks,
+            unread_blocks,
             modules,
             controls,
             platforms,
             tenants,
             units,
             markdown: Markdown { files, pages: Arc::default() },
-            is_incomplete: problems.0.iter().any(|problem| problem.severity == Severity::Error),
+            is_incomplete: has_error(problems),
+            may_miss_uses,
+            may_miss_claims,
         };
         estate.markdown.pages = Arc::new(estate.pages_by_path());
         estate
@@ -117,8 +155,7 @@ impl<'a> Estate<'a> {
     }
 
     pub(crate) fn link_to_block(&self, id: &BlockId) -> Link {
-        let own = self.blocks.binary_search_by(|block| block.summary.id.cmp(id));
-        Link::new(id.to_string(), own.ok().map(|_| page("block", &id.to_string())))
+        Link::new(id.to_string(), page("block", &id.to_string()))
     }
 
     pub(crate) fn link_to_module(&self, folder: &str) -> Link {
@@ -162,18 +199,32 @@ fn read_tenants(subject: &Subject<'_>, problems: &mut Diagnostics) -> Vec<ShownT
     let repository = subject.repository;
     let lock = Lock::load(repository).map_err(|errors| problems.absorb(errors)).unwrap_or_default();
     let all = subject.foundations.iter().flat_map(|own| repository.tenants(&own.platforms()));
-    all.map(|tenant| ShownTenant {
-        uses: tenant
-            .uses(repository, &lock)
-            .map_err(|errors| problems.absorb(errors))
-            .unwrap_or_default(),
-        href: page("tenant", &tenant.label()),
-        path: tenant.path(),
-        platform: tenant.platform,
-        name: tenant.name,
-        units: Vec::new(),
-    })
-    .collect()
+    let (all, mut counts) = (all.collect::<Vec<_>>(), HashMap::<String, usize>::new());
+    all.iter().for_each(|tenant| *counts.entry(tenant.name.clone()).or_default() += 1);
+    let show = |tenant: Tenant| {
+        let uses = tenant.uses(repository, &lock).map_err(|errors| problems.absorb(errors));
+        ShownTenant {
+            is_unread: uses.is_err(),
+            uses: uses.unwrap_or_default(),
+            title: if counts[&tenant.name] > 1 { tenant.label() } else { tenant.name.clone() },
+            href: page("tenant", &tenant.label()),
+            path: tenant.path(),
+            platform: tenant.platform,
+            name: tenant.name,
+            units: Vec::new(),
+        }
+    };
+    all.into_iter().map(show).collect()
+}
+
+fn remote_block(source: &Source) -> Option<(BlockId, Option<String>)> {
+    let reference = match &source.location {
+        Location::Local(_) => return None,
+        Location::Git { reference, .. } => reference,
+        Location::Engine { version, .. } => version,
+    };
+    let half = source.subdirectory.ancestors().find(|folder| Half::of(folder).is_some())?;
+    Some((BlockId::in_source(Half::Module.beside(half).to_str()?)?, reference.clone()))
 }
 
 fn read_units(
@@ -181,15 +232,18 @@ fn read_units(
     tenants: &mut [ShownTenant],
     problems: &mut Diagnostics,
 ) -> Vec<Unit> {
-    let (repository, mut modules) = (subject.repository, BTreeMap::new());
+    let (repository, mut sources, mut followed) =
+        (subject.repository, BTreeMap::new(), BTreeSet::new());
     let root = &repository.root;
     let (graph, errors) = repository.evaluating(|context| {
         Graph::explore(repository.workspace, root, subject.units.clone(), |directory, _| {
             let unit = heeler_units::Unit::load(context, directory)?;
-            let folder = unit.source().ok().and_then(|source| repository.folder_of(&source));
-            let inside = folder.filter(|folder| !Path::new(folder).starts_with(".."));
-            modules.extend(inside.map(|inside| (directory.to_owned(), inside)));
-            unit.edges()
+            sources
+                .extend(known_source(&unit).ok().flatten().map(|own| (directory.to_owned(), own)));
+            let edges = unit.edges()?;
+            let targets: BTreeSet<_> = edges.iter().map(|edge| &edge.directory).collect();
+            followed.insert((directory.to_owned(), targets.len()));
+            Ok(edges)
         })
     });
     problems.absorb(errors);
@@ -206,10 +260,17 @@ fn read_units(
         if let Some(tenant) = tenant {
             tenants[tenant].units.push(position);
         }
+        let source = sources.get(&node.directory);
+        let folder = source.and_then(|source| repository.folder_of(source));
+        let dependencies: BTreeSet<usize> = graph.dependencies(position).collect();
         units.push(Unit {
             role: foundation.map(|foundation| foundation.role_of(&node.directory)),
-            module: modules.remove(&node.directory).filter(|module| *module != path),
-            dependencies: graph.dependencies(position).collect(),
+            module: folder.filter(|own| *own != path && !Path::new(own).starts_with("..")),
+            remote_block: source.and_then(remote_block),
+            has_unknown_source: source.is_none(),
+            has_unknown_dependencies: !followed
+                .contains(&(node.directory.clone(), dependencies.len())),
+            dependencies: dependencies.into_iter().collect(),
             dependants,
             tenant,
             path,

@@ -14,25 +14,43 @@ pub(crate) struct Group {
     pub caption: String,
 }
 
-/// Tenants are alike if they have the same blocks, and need the same units outside any tenant.
-pub(crate) fn fold(estate: &Estate<'_>, tenants: impl Iterator<Item = usize>) -> Vec<Group> {
-    let mut alike: BTreeMap<(BTreeSet<&str>, BTreeSet<usize>), Vec<usize>> = BTreeMap::new();
-    for position in tenants {
-        let tenant = &estate.tenants[position];
-        let blocks = tenant.uses.iter().map(|used| &*used.block.name);
-        let needs = tenant.units.iter().flat_map(|unit| &estate.units[*unit].dependencies);
-        let needs = needs.copied().filter(|unit| estate.units[*unit].tenant.is_none());
-        alike.entry((blocks.collect(), needs.collect())).or_default().push(position);
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness<'a> {
+    /// `None` if they could not be read.
+    blocks: Option<BTreeSet<&'a str>>,
+    /// The units outside the tenant that it depends on, another tenant's included.
+    needs: BTreeSet<usize>,
+    is_needed: bool,
+}
+
+fn likeness<'a>(estate: &'a Estate<'_>, position: usize) -> Likeness<'a> {
+    let tenant = &estate.tenants[position];
+    let units = || tenant.units.iter().map(|unit| &estate.units[*unit]);
+    let is_outside = |unit: &usize| estate.units[*unit].tenant != Some(position);
+    let blocks = tenant.uses.iter().map(|used| &*used.block.name);
+    Likeness {
+        blocks: (!tenant.is_unread).then(|| blocks.collect()),
+        needs: units().flat_map(|unit| &unit.dependencies).copied().filter(is_outside).collect(),
+        is_needed: units().flat_map(|unit| &unit.dependants).any(is_outside),
     }
-    let group = |((blocks, _), tenants): ((BTreeSet<&str>, _), _)| {
-        let caption = if blocks.is_empty() {
-            "no blocks".to_owned()
-        } else {
-            Vec::from_iter(blocks).join(", ")
+}
+
+/// Two tenants of which one leads to the other never share a group, as that would draw a cycle.
+pub(crate) fn fold(estate: &Estate<'_>, tenants: impl Iterator<Item = usize>) -> Vec<Group> {
+    let mut alike: BTreeMap<Likeness<'_>, Vec<usize>> = BTreeMap::new();
+    for position in tenants {
+        alike.entry(likeness(estate, position)).or_default().push(position);
+    }
+    let group = |(likeness, tenants): (Likeness<'_>, _)| {
+        let caption = match likeness.blocks {
+            None => "could not be read".to_owned(),
+            Some(blocks) if blocks.is_empty() => "no blocks".to_owned(),
+            Some(blocks) => Vec::from_iter(blocks).join(", "),
         };
         Group { tenants, caption }
     };
-    let mut groups: Vec<Group> = alike.into_iter().map(group).collect();
+    let (needed, last): (Vec<_>, Vec<_>) = alike.into_iter().partition(|(own, _)| own.is_needed);
+    let mut groups: Vec<Group> = last.into_iter().map(group).collect();
     groups.sort_by_key(|group| Reverse(group.tenants.len()));
     if groups.len() > MOST_GROUPS {
         let rare = groups.split_off(MOST_GROUPS - 1);
@@ -42,5 +60,6 @@ pub(crate) fn fold(estate: &Estate<'_>, tenants: impl Iterator<Item = usize>) ->
             caption,
         });
     }
+    groups.extend(needed.into_iter().map(group));
     groups
 }

@@ -39,7 +39,7 @@ impl<'a> UnitPicture<'a> {
         }
     }
 
-    /// Adds the units elsewhere that these depend on.
+    /// Adds the units elsewhere that these depend on, and counts those that depend on these.
     pub(crate) fn layout(mut self) -> Value {
         for unit in &self.own {
             for needed in &self.estate.units[*unit].dependencies {
@@ -49,6 +49,13 @@ impl<'a> UnitPicture<'a> {
                 self.picture.join(left, self.node_of[unit]);
             }
         }
+        let mut undrawn: HashMap<usize, BTreeSet<usize>> = HashMap::new();
+        let own: BTreeSet<usize> = self.own.iter().copied().collect();
+        for unit in &own {
+            let others = self.estate.units[*unit].dependants.iter().filter(|it| !own.contains(it));
+            undrawn.entry(self.node_of[unit]).or_default().extend(others);
+        }
+        undrawn.iter().for_each(|(node, units)| self.picture.note_undrawn(*node, units.len()));
         self.picture.layout()
     }
 }
@@ -65,16 +72,24 @@ fn role_name(unit: &Unit) -> &'static str {
     }
 }
 
+fn module_of(estate: &Estate<'_>, unit: &Unit) -> Option<Link> {
+    let remote = || unit.remote_block.as_ref().map(|(id, _)| estate.link_to_block(id));
+    unit.module.as_ref().map(|folder| estate.link_to_module(folder)).or_else(remote)
+}
+
 fn unit_node(estate: &Estate<'_>, position: usize) -> Node {
     let (Link { text, href }, style) =
         (estate.link_to_unit(position), role_name(&estate.units[position]));
     let path = text.strip_suffix("/backplane").unwrap_or(&text);
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
-    let folder = folder.split_once('/').map_or(folder, |(_, inside)| inside);
+    let inside = folder.split_once('/').filter(|_| estate.subject.foundations.len() == 1);
+    let folder = inside.map_or(folder, |(_, inside)| inside);
     let caption = match folder.strip_suffix("/buildingblocks") {
         Some(platform) if style == "backplane" => format!("backplane in {platform}"),
         _ => format!("in {folder}"),
     };
+    let is_unread = estate.units[position].has_unknown_dependencies;
+    let caption = if is_unread { "dependencies not all read".to_owned() } else { caption };
     Node { link: Link::new(name, href), caption, style, is_stack: false }
 }
 
@@ -162,7 +177,7 @@ fn area(estate: &Estate<'_>, id: &str, units: &[usize], platform: Option<&ShownP
     }
     let row = |position: &usize| {
         let unit = &estate.units[*position];
-        let module = unit.module.as_ref().map(|folder| estate.link_to_module(folder));
+        let module = module_of(estate, unit);
         json!({ "link": estate.link_to_unit(*position), "role": role_name(unit), "module": module })
     };
     let readme =
@@ -186,10 +201,12 @@ fn write_unit(estate: &Estate<'_>, position: usize, pages: &mut Pages) -> Result
     let content = json!({
         "path": unit.path,
         "role": role_name(unit),
-        "module": unit.module.as_ref().map(|folder| estate.link_to_module(folder)),
+        "module": module_of(estate, unit),
         "documentation": estate.documentation(unit),
         "claims": claims_of(estate, unit.module.as_slice()),
         "dependencies": unit.dependencies.iter().map(|own| estate.link_to_unit(*own)).collect::<Vec<_>>(),
+        "has_unknown_dependencies": unit.has_unknown_dependencies,
+        "may_miss_dependants": estate.units.iter().any(|own| own.has_unknown_dependencies),
         "dependants": others.map(|own| estate.link_to_unit(*own)).collect::<Vec<_>>(),
         "tenants": tenants.iter().map(|own| estate.tenants[*own].link()).collect::<Vec<_>>(),
     });

@@ -1,9 +1,9 @@
 //! The network page: who owns each range, the pools, and the expectations.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use heeler_net::Verified;
-use heeler_net::{Claim, Origin};
+use heeler_net::{Claim, Doubt, Origin, Range, Verified};
 use heeler_repo::Role;
 use heeler_units::relative;
 use serde_json::{Value, json};
@@ -19,11 +19,34 @@ use crate::topology::picture_of;
 pub(crate) struct Owners<'a> {
     pub estate: &'a Estate<'a>,
     units: HashMap<&'a str, usize>,
+    /// The others that each range overlaps, by the address of its origin.
+    overlaps: HashMap<(*const Origin, Range), Vec<Value>>,
 }
+
+/// The rows of what one tenant takes, or may take.
+#[derive(Clone, Default)]
+pub(crate) struct Ranges {
+    pub known: Vec<Value>,
+    pub unread: Vec<Value>,
+}
+
+const MOST_OVERLAPS: usize = 5;
 
 impl<'a> Owners<'a> {
     fn new(estate: &'a Estate<'a>) -> Self {
-        Self { estate, units: estate.units.iter().map(|unit| &*unit.path).zip(0..).collect() }
+        let units = estate.units.iter().map(|unit| &*unit.path).zip(0..).collect();
+        let mut owners = Self { estate, units, overlaps: HashMap::new() };
+        for overlap in estate.subject.networks.overlapping_ranges(estate.subject.pools) {
+            let [one, other] = &overlap.sides;
+            for ((own, own_range), (origin, range)) in [(one, other), (other, one)] {
+                let entry = json!({ "range": range.to_string(), "owner": owners.link(origin) });
+                let listed = owners.overlaps.entry((Arc::as_ptr(own), *own_range)).or_default();
+                if listed.len() < MOST_OVERLAPS && !listed.contains(&entry) {
+                    listed.push(entry);
+                }
+            }
+        }
+        owners
     }
 
     fn path(&self, origin: &Origin) -> String {
@@ -51,22 +74,37 @@ impl<'a> Owners<'a> {
     }
 
     fn row(&self, claim: &Claim) -> Option<Value> {
+        let range = *claim.range.as_ref().ok()?;
         Some(json!({
-            "range": claim.range.as_ref().ok()?.to_string(),
+            "range": range.to_string(),
+            "span": format!("{} {} {}", if range.is_v6 { 128 } else { 32 }, range.first, range.last),
+            "overlaps": self.overlaps.get(&(Arc::as_ptr(&claim.origin), range)),
             "kind": claim.kind,
             "cloud": claim.cloud.name(),
             "owner": self.link(&claim.origin),
             "address": claim.origin.address,
         }))
     }
+
+    /// A reason may quote the source, so the page gives only the place and the remedy.
+    fn unread_row(&self, (origin, doubt): (&Origin, &Doubt)) -> Value {
+        let remedy = self.estate.markdown.description(doubt.remedy, "");
+        json!({ "owner": self.link(origin), "address": origin.address, "remedy": remedy })
+    }
 }
 
 /// In the order of [`Estate::tenants`].
-pub(crate) fn ranges_by_tenant(estate: &Estate<'_>) -> Vec<Vec<Value>> {
-    let (owners, mut ranges) = (Owners::new(estate), vec![Vec::new(); estate.tenants.len()]);
-    for claim in estate.subject.networks.claims() {
+pub(crate) fn ranges_by_tenant(estate: &Estate<'_>) -> Vec<Ranges> {
+    let (owners, mut ranges) = (Owners::new(estate), vec![Ranges::default(); estate.tenants.len()]);
+    let claims = estate.subject.networks.claims();
+    for claim in &claims {
         if let Some(tenant) = owners.tenant(&claim.origin) {
-            ranges[tenant].extend(owners.row(&claim));
+            ranges[tenant].known.extend(owners.row(claim));
+        }
+    }
+    for unread in estate.subject.networks.unread_ranges(&claims) {
+        if let Some(tenant) = owners.tenant(unread.0) {
+            ranges[tenant].unread.push(owners.unread_row(unread));
         }
     }
     ranges
@@ -75,19 +113,14 @@ pub(crate) fn ranges_by_tenant(estate: &Estate<'_>) -> Vec<Vec<Value>> {
 pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
     let (subject, owners) = (estate.subject, Owners::new(estate));
     let claims = subject.networks.claims();
-    let unread =
-        claims.iter().filter_map(|claim| Some((&claim.origin, claim.range.as_ref().err()?)));
-    let unread =
-        unread.chain(subject.networks.unread().iter().map(|(origin, doubt)| (origin, doubt)));
-    // A reason may quote the source, so the page gives only the place.
-    let unread = unread
-        .map(|(origin, _)| json!({ "owner": owners.link(origin), "address": origin.address }));
+    let unread = subject.networks.unread_ranges(&claims).map(|own| owners.unread_row(own));
     let content = json!({
         "picture": picture_of(&owners, &claims).layout(),
         "pools": subject.pools.iter().map(|pool| map_of(pool, &claims)).collect::<Vec<_>>(),
         "ranges": claims.iter().filter_map(|claim| owners.row(claim)).collect::<Vec<_>>(),
         "expectations": subject.expectations.iter().map(|flow| expectation(estate, flow)).collect::<Vec<_>>(),
         "unread": unread.collect::<Vec<_>>(),
+        "has_unread_expectations": subject.has_unread_expectations,
     });
     let detail = "Hubs, spokes, peerings, pools and expectations";
     pages.add(
@@ -115,5 +148,9 @@ fn expectation(estate: &Estate<'_>, flow: &Verified) -> Value {
         "found": answer.map_or("unknown", |answer| answer.verdict.name()),
         "by": answer.and_then(|answer| answer.by.as_ref()).map(|rule| rule.name(&flow.base)),
         "holds": flow.holds(),
+        "doubt": flow.doubt().map(|(reason, remedy)| {
+            let remedy = remedy.map(|remedy| format!("; {remedy}")).unwrap_or_default();
+            format!("{reason}{remedy}")
+        }),
     })
 }

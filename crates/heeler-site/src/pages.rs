@@ -21,11 +21,13 @@ macro_rules! embed {
 const TEMPLATES: &[(&str, &str)] = embed!("templates":
     "base.html", "parts.html", "catalog.html", "block.html", "order.html", "module.html",
     "foundation.html", "unit.html", "tenants.html", "tenant.html", "network.html",
-    "compliance.html", "control.html"
+    "compliance.html", "control.html", "unread-block.html"
 );
 
-const ASSETS: &[(&str, &str)] =
-    embed!("assets": "site.css", "theme.js", "search.js", "browse.js", "order.js", "order-text.js");
+const ASSETS: &[(&str, &str)] = embed!("assets":
+    "site.css", "theme.js", "memory.js", "search.js", "browse.js", "order.js", "order-fields.js",
+    "order-judge.js", "order-names.js", "order-text.js"
+);
 
 const LOGO: &str = include_str!("../assets/logo.svg");
 
@@ -73,7 +75,7 @@ impl Pages {
         let html = template.and_then(|own| own.render(Serde(&content))).map_err(failure)?;
         self.files.insert(page.href.to_owned(), html);
         self.index.push(json!({
-            "title": page.title, "kind": page.template, "href": page.href, "detail": page.detail,
+            "title": page.title, "kind": page.template.trim_start_matches("unread-"), "href": page.href, "detail": page.detail,
             "keywords": page.keywords,
         }));
         Ok(())

@@ -1,6 +1,6 @@
 //! Lays a graph out in columns, in time near to its size.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use serde_json::{Value, json};
 
@@ -28,6 +28,8 @@ pub(crate) struct Picture {
     nodes: Vec<Node>,
     /// From left to right.
     edges: BTreeSet<(usize, usize)>,
+    /// How many more a node leads to, which the picture leaves out.
+    undrawn: HashMap<usize, usize>,
 }
 
 impl Picture {
@@ -38,6 +40,10 @@ impl Picture {
 
     pub(crate) fn join(&mut self, left: usize, right: usize) {
         self.edges.extend((left != right).then_some((left, right)));
+    }
+
+    pub(crate) fn note_undrawn(&mut self, node: usize, count: usize) {
+        self.undrawn.insert(node, count);
     }
 
     /// Each node follows all that lead to it, near to their rows. Those in a cycle come last.
@@ -82,7 +88,8 @@ impl Picture {
             let (node, (x, y)) = (&self.nodes[*position], corners[*position]);
             json!({
                 "id": position, "x": x, "y": y, "link": node.link, "style": node.style,
-                "title": keep_end(&node.link.text, LONGEST_TITLE),
+                "undrawn": self.undrawn.get(position).copied().unwrap_or(0),
+                "title": keep_ends(&node.link.text, LONGEST_TITLE),
                 "caption": keep_start(&node.caption, LONGEST_CAPTION),
                 "full_caption": node.caption, "is_stack": node.is_stack,
             })
@@ -131,11 +138,14 @@ fn keep_start(text: &str, length: usize) -> String {
     text.chars().take(length - 1).chain(['…']).collect()
 }
 
-fn keep_end(text: &str, length: usize) -> String {
-    match text.chars().count().saturating_sub(length) {
-        0 => text.to_owned(),
-        excess => std::iter::once('…').chain(text.chars().skip(excess + 1)).collect(),
+/// The start may be all that tells two foundations apart.
+fn keep_ends(text: &str, length: usize) -> String {
+    let (count, start) = (text.chars().count(), length / 3);
+    if count <= length {
+        return text.to_owned();
     }
+    let end = text.chars().skip(count - (length - start - 1));
+    text.chars().take(start).chain(['…']).chain(end).collect()
 }
 
 #[cfg(test)]

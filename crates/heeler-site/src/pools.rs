@@ -4,7 +4,6 @@ use heeler_net::{Claim, Pool, Range};
 use serde_json::{Value, json};
 
 const CELLS: u128 = 256;
-const SHOWN_GAPS: usize = 6;
 
 pub(crate) fn map_of(pool: &Pool, claims: &[Claim]) -> Value {
     let usage = pool.usage(claims);
@@ -13,13 +12,19 @@ pub(crate) fn map_of(pool: &Pool, claims: &[Claim]) -> Value {
             .map(|cell| json!({ "range": cell.to_string(), "state": state_of(cell, &usage.free) }));
         json!({ "range": range.to_string(), "cells": cells.collect::<Vec<_>>() })
     };
+    let prefix = pool.fitting_prefix(None).ok();
     let percent = usage.share_used * 100.0;
     json!({
         "name": pool.name,
-        "percent": if percent > 0.0 && percent < 0.1 { "under 0.1".to_owned() } else { format!("{percent:.1}") },
+        "percent": match percent {
+            _ if percent > 0.0 && percent < 0.1 => "under 0.1".to_owned(),
+            _ if percent > 99.9 && !usage.free.is_empty() => "over 99.9".to_owned(),
+            _ => format!("{percent:.1}"),
+        },
         "grids": pool.ranges.iter().map(grid).collect::<Vec<_>>(),
-        "gaps": usage.free.iter().take(SHOWN_GAPS).map(Range::to_string).collect::<Vec<_>>(),
-        "more_gaps": usage.free.len().saturating_sub(SHOWN_GAPS),
+        "prefix": prefix,
+        "next": prefix.and_then(|own| pool.next_free(own, claims).ok()).map(|own| own.to_string()),
+        "gaps": usage.free.iter().map(Range::to_string).collect::<Vec<_>>(),
     })
 }
 

@@ -23,6 +23,7 @@ pub struct Subject<'a> {
     pub(crate) pools: &'a [Pool],
     pub(crate) expectations: Vec<Verified>,
     pub(crate) permissions: BTreeMap<BlockId, serde_json::Value>,
+    pub(crate) has_unread_expectations: bool,
     /// Each unit's `documentation_md`.
     pub(crate) documentation: BTreeMap<PathBuf, String>,
 }
@@ -50,6 +51,7 @@ impl<'a> Subject<'a> {
         let (networks, found) = (Model::survey(project)?, project.discover());
         let Expectations { verified, errors, .. } =
             in_parallel(|| Expectations::verify(project, &found, expected))?;
+        let has_unread_expectations = !errors.is_empty();
         problems.0.extend(errors);
         let documentation = BTreeMap::new();
         Ok(Self {
@@ -60,6 +62,7 @@ impl<'a> Subject<'a> {
             pools,
             expectations: verified,
             permissions: in_parallel(|| permissions_of(repository, project))?,
+            has_unread_expectations,
             documentation,
         })
     }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::estate::{Estate, ShownTenant};
 use crate::foundation::UnitPicture;
-use crate::network::ranges_by_tenant;
+use crate::network::{Ranges, ranges_by_tenant};
 use crate::pages::{Page, Pages};
 
 pub(crate) fn version_of(used: &Use) -> String {
@@ -18,7 +18,7 @@ pub(crate) fn version_of(used: &Use) -> String {
 
 pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
     let mut by_version: BTreeMap<(&BlockId, String), BTreeSet<usize>> = BTreeMap::new();
-    let (mut rows, mut for_forms) = (Vec::new(), Vec::new());
+    let mut rows = Vec::new();
     for ((position, tenant), ranges) in
         estate.tenants.iter().enumerate().zip(ranges_by_tenant(estate))
     {
@@ -34,12 +34,8 @@ pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
         }
         write_tenant(estate, tenant, &blocks, &ranges, pages)?;
         let place = tenant.platform.label();
-        let uses = tenant.uses.iter().map(|used| json!({ "block": used.block, "name": used.name, "isIsolated": used.is_isolated }));
-        for_forms
-            .push(json!({ "name": tenant.name, "place": place, "uses": uses.collect::<Vec<_>>() }));
-        rows.push(json!({ "link": tenant.link(), "platform": place, "blocks": blocks }));
+        rows.push(json!({ "link": tenant.link(), "platform": place, "blocks": blocks, "is_unread": tenant.is_unread }));
     }
-    pages.add_data("tenant-data.js", "heelerTenants", &for_forms.into());
     let versions = by_version.iter().map(|((block, version), tenants)| {
         let tenants: Vec<_> = tenants.iter().map(|own| estate.tenants[*own].link()).collect();
         json!({ "block": estate.link_to_block(block), "version": version, "tenants": tenants })
@@ -60,7 +56,7 @@ fn write_tenant(
     estate: &Estate<'_>,
     tenant: &ShownTenant,
     blocks: &[Value],
-    ranges: &[Value],
+    ranges: &Ranges,
     pages: &mut Pages,
 ) -> Result {
     let (mut picture, mut documents) = (UnitPicture::new(estate), Vec::new());
@@ -79,7 +75,9 @@ fn write_tenant(
         "path": tenant.path,
         "readme": estate.markdown.file(&format!("{}/README.md", tenant.path)),
         "blocks": blocks,
-        "ranges": ranges,
+        "is_unread": tenant.is_unread,
+        "ranges": ranges.known,
+        "unread_ranges": ranges.unread,
         "picture": picture.layout(),
         "documents": documents,
     });

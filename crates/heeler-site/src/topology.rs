@@ -92,7 +92,13 @@ impl Topology<'_> {
         };
         let ranges = self.ranges.get(&(&*origin.root.path, &*origin.address));
         let detail = ranges.map_or_else(|| origin.address.clone(), |own| own.join(", "));
-        let link = shortened(self.owners.link(origin));
+        let link = match self.owners.tenant(origin) {
+            Some(tenant) => self.owners.estate.tenants[tenant].link(),
+            None => shortened(
+                self.owners.link(origin),
+                self.owners.estate.subject.repository.foundations().len() > 1,
+            ),
+        };
         Node { link, caption: format!("{role} · {detail}"), style: role, is_stack: false }
     }
 }
@@ -106,10 +112,13 @@ fn stack_of(count: usize, peers: &[usize]) -> Node {
     Node { link, caption: caption.to_owned(), style, is_stack: true }
 }
 
-/// The last folder of an owner that tells it from others.
-fn shortened(Link { text, href }: Link) -> Link {
+/// The last folder of an owner that tells it from others, after the first if that is wanted.
+fn shortened(Link { text, href }: Link, keeps_start: bool) -> Link {
     let is_telling = |part: &&str| Half::of(part.as_ref()).is_none();
     let name = text.rsplit_once("/tenants/").map(|(_, tenant)| tenant);
-    let name = name.or_else(|| text.rsplit('/').find(is_telling));
-    Link::new(name.unwrap_or(&text), href)
+    let name = name.or_else(|| text.rsplit('/').find(is_telling)).unwrap_or(&text);
+    match text.trim_start_matches("foundations/").split_once('/').filter(|_| keeps_start) {
+        Some((start, _)) => Link::new(format!("{start}/{name}"), href),
+        None => Link::new(name, href),
+    }
 }

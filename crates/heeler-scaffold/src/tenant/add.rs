@@ -82,13 +82,7 @@ pub(super) fn add(
     tenant: &Tenant,
     addition: &Addition,
 ) -> Result<(), Objections> {
-    if !draft.has(&tenant.config()) {
-        let message =
-            format!("the tenant `{}` has no `terragrunt.hcl` to add a block to", tenant.name);
-        return Err(
-            refusal(message, "if it is a stack, add a `unit` block to its stack file").into()
-        );
-    }
+    require_config(draft, tenant)?;
     let (block, name) = (block_for(draft, hub, addition)?, addition.name());
     check_name("block in a tenant", &name.to_lowercase())?;
     check_unit_name("block in a tenant", &name.to_lowercase())?;
@@ -130,6 +124,16 @@ pub(super) fn add(
     let members = members_of(draft, tenant)?;
     warn_if_outside(draft, tenant, name, &members)?;
     Ok(needs::supply(draft, tenant, name, &members)?)
+}
+
+pub(super) fn require_config(draft: &Draft<'_>, tenant: &Tenant) -> Result {
+    if draft.has(&tenant.config()) {
+        return Ok(());
+    }
+    Err(refusal(
+        format!("the tenant `{}` has no `terragrunt.hcl` to add a block to", tenant.name),
+        "if it is a stack, add a `unit` block to its stack file",
+    ))
 }
 
 fn values_of(bindings: &[Binding<'_>]) -> Values {

@@ -5,6 +5,7 @@ use heeler_repo::{
     Need, Platform, Result, Tenant, export_of, identifier, is_sensitive, literal, provider_aliases,
     providers_path, refusal,
 };
+use heeler_syntax::Diagnostics;
 use heeler_syntax::ast::ExprKind;
 use heeler_value::quote_hcl;
 
@@ -84,18 +85,20 @@ impl Plumbing<'_> {
     }
 }
 
+pub(super) fn no_code_to_add_to(tenant: &Tenant) -> Diagnostics {
+    refusal(
+        format!(
+            "`{}` deploys code from another folder, so it has no `main.tf` to add to",
+            tenant.config()
+        ),
+        "pass `--isolated`",
+    )
+}
+
 pub(super) fn write(draft: &mut Draft<'_>, checked: &Checked<'_>) -> Result {
     let Checked { tenant, block, .. } = *checked;
     let (directory, label, prefix) = (tenant.path(), identifier(checked.name), block.id.prefix());
-    let base = base_of(tenant, draft)?.ok_or_else(|| {
-        refusal(
-            format!(
-                "`{}` deploys code from another folder, so it has no `main.tf` to add to",
-                tenant.config()
-            ),
-            "pass `--isolated`",
-        )
-    })?;
+    let base = base_of(tenant, draft)?.ok_or_else(|| no_code_to_add_to(tenant))?;
     let source = heeler_units::relative(&block.module.directory, &base);
     let mut call = format!(
         "module \"{label}\" {{\nsource = {}\n{}",

@@ -113,11 +113,10 @@ fn offers(module: &Module, name: &str, variable: &Variable) -> bool {
 
 /// The output of the one block among `offering`, if there is any.
 fn the_only<'a>(
-    offering: impl Iterator<Item = &'a Sibling<'a>>,
+    (offering, output): (Vec<&'a Sibling<'a>>, &'a str),
     name: &str,
-    output: &'a str,
 ) -> Result<Option<Origin<'a>>> {
-    match offering.collect::<Vec<_>>()[..] {
+    match offering[..] {
         [] => Ok(None),
         [only] => Ok(Some(Origin::Sibling(only, output))),
         ref several @ [first, ..] => Err(refusal(
@@ -220,7 +219,28 @@ impl<'a> Wiring<'a> {
         variables.iter().filter_map(binding).collect()
     }
 
-    fn origin(
+    /// The blocks that could fill `name` unasked, and their output that would.
+    pub(super) fn offering(
+        &self,
+        name: &'a str,
+        variable: &Variable,
+        is_for_provider: bool,
+    ) -> (Vec<&'a Sibling<'a>>, &'a str) {
+        let in_tenant = self.terms.output_for(name).filter(|_| self.is_from_tenant(name));
+        let output = in_tenant.unwrap_or(name);
+        let may_offer = |own: &Sibling<'_>| match in_tenant {
+            Some(_) => own.makes_tenant,
+            // A second copy of a block would otherwise take the first one's name or id.
+            None => !is_for_provider && own.used.block != self.block.id,
+        };
+        let offering = self
+            .siblings
+            .iter()
+            .filter(|own| may_offer(own) && offers(&own.block.module, output, variable));
+        (offering.collect(), output)
+    }
+
+    pub(super) fn origin(
         &self,
         name: &'a str,
         variable: &Variable,
@@ -237,13 +257,7 @@ impl<'a> Wiring<'a> {
         if self.block.backplane_fills(name, variable) && !is_meaningless {
             return Ok(Some(Origin::Backplane));
         }
-        // A second copy of a block would otherwise take the first one's name or id.
-        let offering = self.siblings.iter().filter(|own| {
-            !is_for_provider
-                && own.used.block != self.block.id
-                && offers(&own.block.module, name, variable)
-        });
-        match the_only(offering, name, name)? {
+        match the_only(self.offering(name, variable, is_for_provider), name)? {
             Some(origin) => Ok(Some(origin)),
             None if variable.default.is_some() && self.terms.need_behind(name).is_none() => {
                 Ok(None)
@@ -256,13 +270,12 @@ impl<'a> Wiring<'a> {
     /// `output` of the block that makes the tenant, or else of that block's backplane.
     fn origin_in_tenant(
         &self,
-        name: &str,
+        name: &'a str,
         output: &'a str,
         variable: &Variable,
     ) -> Result<Option<Origin<'a>>> {
-        let offering = self.makers().filter(|own| offers(&own.block.module, output, variable));
         let behind = self.makers().find(|own| own.block.backplane_fills(output, variable));
-        let found = the_only(offering, name, output)?;
+        let found = the_only(self.offering(name, variable, false), name)?;
         match found.or(behind.map(|maker| Origin::SiblingsBackplane(maker, output))) {
             None if variable.default.is_none() => Err(refusal(
                 format!(

@@ -1,7 +1,9 @@
 //! Sites of repositories in memory. What needs a browser is tested in `tests/site/` of the project's root.
 
 mod bad_input;
+mod doubts;
 mod folder;
+mod order;
 mod pages;
 mod preview;
 

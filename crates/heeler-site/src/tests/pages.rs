@@ -142,3 +142,23 @@ fn a_named_foundation_leaves_out_the_tenants_of_others() {
     Shown::of(&lab).shows("tenants.html", "trial").shows("tenants.html", "webshop");
     Shown::read(lab.build(Some("demo")).0).shows("tenants.html", "webshop").never_has("trial");
 }
+
+#[test]
+fn a_block_from_another_repository_gets_a_card_and_no_address() {
+    let lab = Lab::example();
+    let source = "https://me:hush@example.com/hub.git//modules/aws/bucket/backplane?ref=v3";
+    let unit = format!("{PLATFORM}/buildingblocks/bucket/backplane/terragrunt.hcl");
+    lab.write(&unit, &format!("terraform {{ source = \"{source}\" }}"));
+    Shown::of(&lab)
+        .shows("index.html", "bucket aws/bucket from another repository")
+        .shows("block.aws.bucket.html", "demo/local/buildingblocks/bucket/backplane v3")
+        .never_has("hush");
+}
+
+#[test]
+fn claiming_a_control_is_no_edit_of_a_block() {
+    let lab = Lab::example();
+    Shown::of(&lab).never_has(">edited<").never_has("(edited)");
+    lab.edit(&format!("{BUDGET}/README.md"), "Local budget", "Our budget");
+    Shown::of(&lab).shows(BUDGET_PAGE, "Edited since its import");
+}

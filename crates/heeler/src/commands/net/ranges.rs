@@ -74,16 +74,6 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     Ok(Exit::Success)
 }
 
-/// Each range that could not be read, and each piece of code that may hold one.
-fn unread<'a>(
-    model: &'a Model,
-    claims: &'a [Claim],
-) -> impl Iterator<Item = (&'a Origin, &'a Doubt)> {
-    let ranges =
-        claims.iter().filter_map(|claim| Some((&*claim.origin, claim.range.as_ref().err()?)));
-    ranges.chain(model.unread().iter().map(|(origin, doubt)| (&**origin, doubt)))
-}
-
 pub(super) fn unread_as_json(model: &Model, claims: &[Claim], context: &Context) -> Value {
     let entry = |(origin, doubt): (&Origin, &Doubt)| {
         with_place(
@@ -92,12 +82,12 @@ pub(super) fn unread_as_json(model: &Model, claims: &[Claim], context: &Context)
             context,
         )
     };
-    unread(model, claims).map(entry).collect()
+    model.unread_ranges(claims).map(entry).collect()
 }
 
 pub(super) fn warn_of_unread(model: &Model, claims: &[Claim], context: &Context) {
     const SHOWN: usize = 5;
-    let all: Vec<_> = unread(model, claims).collect();
+    let all: Vec<_> = model.unread_ranges(claims).collect();
     if all.is_empty() {
         return;
     }
