@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use heeler_fs::Sources;
 use heeler_syntax::{Diagnostic, FileId};
@@ -43,7 +44,7 @@ pub struct Baseline<'a> {
     folder: PathBuf,
     sources: &'a Sources,
     accepted: BTreeMap<Key, usize>,
-    outlines: HashMap<FileId, Outline>,
+    outlines: HashMap<FileId, Arc<Outline>>,
 }
 
 impl<'a> Baseline<'a> {
@@ -83,7 +84,7 @@ impl<'a> Baseline<'a> {
         else {
             return Key { file: String::new(), at: String::new(), rule, code: String::new() };
         };
-        let outline = self.outlines.entry(file.id).or_insert_with(|| Outline::of(&file));
+        let outline = self.outlines.entry(file.id).or_insert_with(|| Outline::kept(&file));
         let code: String =
             file.slice(span).split_whitespace().filter(|_| !finding.hides_source).collect();
         let code = hex::encode(&Sha256::digest(code)[..8]);

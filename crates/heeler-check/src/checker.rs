@@ -6,7 +6,9 @@ use std::sync::Arc;
 
 use heeler_module::{Decision, Gap, Report};
 use heeler_net::is_about_networks;
-use heeler_project::{Found, Moment, Project, RootKind, RootPlan, Simulated, in_parallel};
+use heeler_project::{
+    Found, Keeping, Moment, Project, Reader, RootKind, RootPlan, Simulated, in_parallel,
+};
 use heeler_syntax::{Diagnostic, Span};
 use parking_lot::Mutex;
 
@@ -27,8 +29,8 @@ pub struct Checker<'a> {
 #[derive(Default)]
 struct Gathered {
     outcome: Outcome,
-    keepers: Vec<Keeper>,
-    claimants: Vec<Claimant>,
+    keepers: Vec<Arc<Keeper>>,
+    claimants: Vec<Arc<Claimant>>,
     /// The folders of the roots that have anything to do with networks.
     networked: HashSet<PathBuf>,
     roots: HashSet<PathBuf>,
@@ -42,27 +44,59 @@ struct Gathered {
 /// The findings of one plan, which keep their order.
 type Checked = Vec<Finding>;
 
+/// All that a check takes from one plan.
+struct Digest {
+    directory: PathBuf,
+    stage: Option<Arc<str>>,
+    /// `None` for a unit that is simulated only because another depends on it.
+    standing: Option<Standing>,
+    keeper: Option<Arc<Keeper>>,
+    claimant: Option<Arc<Claimant>>,
+    is_networked: bool,
+    findings: Checked,
+    report: Report,
+}
+
+enum Standing {
+    Root,
+    Unit { has_plan: bool },
+    IncludedFile,
+    LoneModule,
+}
+
 impl Gathered {
-    fn count(&mut self, root: &RootPlan, mut report: Report) {
-        let directory = root.directory.clone();
-        match &root.kind {
-            RootKind::Root => _ = self.roots.insert(directory),
-            RootKind::Unit(unit) if !unit.is_only_included => {
-                *self.units.entry(directory).or_insert(true) &= root.plan.is_some();
+    fn add(&mut self, digest: &Digest) {
+        let Digest { directory, report, .. } = digest;
+        // A unit outside the checked folders can still share its state with one inside.
+        self.keepers.extend(digest.keeper.clone());
+        self.claimants.extend(digest.claimant.clone());
+        let Some(standing) = &digest.standing else { return };
+        self.networked.extend(digest.is_networked.then(|| directory.clone()));
+        match standing {
+            Standing::Root => _ = self.roots.insert(directory.clone()),
+            Standing::Unit { has_plan } => {
+                *self.units.entry(directory.clone()).or_insert(true) &= has_plan;
             }
-            RootKind::Unit(_) | RootKind::LoneModule => {}
+            Standing::IncludedFile | Standing::LoneModule => {}
         }
-        let is_lone = matches!(root.kind, RootKind::LoneModule);
-        for (span, decision) in report.repetitions.iter().filter(|_| !is_lone) {
-            decision.clone().record(*span, &mut self.repetitions_in_roots);
+        for (span, decision) in &report.repetitions {
+            if !matches!(standing, Standing::LoneModule) {
+                decision.clone().record(*span, &mut self.repetitions_in_roots);
+            }
+            decision.clone().record(*span, &mut self.outcome.report.repetitions);
         }
-        self.stages.extend(root.stage.clone());
-        self.gaps.extend(report.gaps.drain(..));
-        self.outcome.report.append(report);
+        for (span, why) in &report.unjudged {
+            self.outcome.report.leave_unjudged(*span, why.clone());
+        }
+        self.stages.extend(digest.stage.clone());
+        self.gaps.extend(report.gaps.iter().cloned());
     }
 }
 
 impl<'a> Checker<'a> {
+    /// The name under which a ledger keeps what a check takes from each first plan.
+    pub const FIRST_PLANS: &'static str = "first plans";
+
     pub fn new(project: &'a Project<'a>, settings: &'a Settings, policy: &'a Policy) -> Self {
         let rules = RULES.iter().copied().filter(|rule| settings.runs(rule, policy)).collect();
         Self { project, settings, policy, rules }
@@ -77,9 +111,11 @@ impl<'a> Checker<'a> {
         let mut found = self.project.discover();
         let outcome = in_parallel(|| {
             let gathered = Mutex::default();
-            let read = |root| self.read(root, &gathered);
-            let mut simulated =
-                self.project.simulate_with_lone_modules(&found, Moment::FirstPlan, &read);
+            let mut simulated = self.project.simulate_with_lone_modules(
+                &found,
+                Moment::FirstPlan,
+                &self.reader(&gathered),
+            );
             self.project.require_variables(&simulated)?;
             let report = std::mem::take(&mut found.report);
             let (mut outcome, networked) =
@@ -102,14 +138,21 @@ impl<'a> Checker<'a> {
     /// Checks only the first plans of these units.
     pub fn check_units(&self, units: Vec<PathBuf>) -> Result<Outcome, Diagnostic> {
         let (found, gathered) = (Found { units, ..Found::default() }, Mutex::default());
-        let read = |root| self.read(root, &gathered);
-        let mut simulated =
-            in_parallel(|| self.project.simulate(&found, Moment::FirstPlan, &read))?;
+        let mut simulated = in_parallel(|| {
+            self.project.simulate_for(&found, Moment::FirstPlan, &self.reader(&gathered))
+        })?;
         Ok(self.finish(self.gather(gathered.into_inner(), Report::default(), &mut simulated).0))
     }
 
-    fn read(&self, mut root: RootPlan, gathered: &Mutex<Gathered>) -> Checked {
-        // A unit outside the checked folders can still share its state with one inside.
+    fn reader(&self, gathered: &Mutex<Gathered>) -> impl Reader<Checked> {
+        let take = move |digest: &Digest| {
+            gathered.lock().add(digest);
+            digest.findings.clone()
+        };
+        Keeping { name: Self::FIRST_PLANS, digest: move |root: RootPlan| self.digest(root), take }
+    }
+
+    fn digest(&self, mut root: RootPlan) -> Digest {
         let (keeper, claimant) = (Keeper::of(&root), Claimant::of(&mut root, self.project));
         let mut own = Outcome::default();
         if root.is_requested {
@@ -120,14 +163,22 @@ impl<'a> Checker<'a> {
         }
         let modules = root.plan.iter().flat_map(|plan| &plan.tree.sites).map(|site| &site.module);
         let is_networked = modules.flat_map(|module| &module.resources).any(is_about_networks);
-        let all = &mut *gathered.lock();
-        all.keepers.extend(keeper);
-        all.claimants.extend(claimant);
-        if root.is_requested {
-            all.networked.extend(is_networked.then(|| root.directory.clone()));
-            all.count(&root, own.report);
+        let standing = match &root.kind {
+            RootKind::Root => Standing::Root,
+            RootKind::Unit(unit) if unit.is_only_included => Standing::IncludedFile,
+            RootKind::Unit(_) => Standing::Unit { has_plan: root.plan.is_some() },
+            RootKind::LoneModule => Standing::LoneModule,
+        };
+        Digest {
+            directory: root.directory,
+            stage: root.stage,
+            standing: root.is_requested.then_some(standing),
+            keeper: keeper.map(Arc::new),
+            claimant: claimant.map(Arc::new),
+            is_networked,
+            findings: own.findings,
+            report: own.report,
         }
-        own.findings
     }
 
     /// Also returns the roots that have anything to do with networks.
@@ -144,6 +195,7 @@ impl<'a> Checker<'a> {
             stages: all.stages.iter().map(ToString::to_string).collect(),
             share_in_roots: Share::of(&all.repetitions_in_roots),
             modules: simulated.modules.len(),
+            wiring: std::mem::take(&mut simulated.wiring),
             ..all.outcome
         };
         outcome.report.gaps.extend(all.gaps);

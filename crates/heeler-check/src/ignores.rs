@@ -9,7 +9,7 @@ use heeler_syntax::{Diagnostic, FileId, SourceFile, Span, comments};
 
 use crate::outline::Outline;
 use crate::rules::INVALID_IGNORE;
-use crate::{Outcome, Selector};
+use crate::{Finding, Outcome, Selector};
 
 const MARKER: &str = "heeler:ignore";
 
@@ -25,7 +25,7 @@ pub(crate) fn apply(sources: &Sources, repositories: &[PathBuf], outcome: &mut O
     for file in
         sources.all().iter().filter(|file| file.path.is_absolute() && file.text.contains(MARKER))
     {
-        let outline = Outline::of(file);
+        let outline = Outline::kept(file);
         for comment in comments(&file.text) {
             match read(file, &outline, comment) {
                 Ok(ignore) => ignores.entry(file.id).or_default().extend(ignore),
@@ -48,6 +48,25 @@ pub(crate) fn apply(sources: &Sources, repositories: &[PathBuf], outcome: &mut O
         let labels = finding.diagnostic.labels.iter().map(|label| label.span);
         !finding.diagnostic.span.into_iter().chain(labels).any(is_covered)
     });
+}
+
+impl Finding {
+    /// The comment that ignores it, without a reason, and the offset of the line that it goes above.
+    ///
+    /// `None` if `file`, which it points into, cannot have such a comment.
+    pub fn ignore_comment(&self, file: &SourceFile) -> Option<(usize, String)> {
+        let is_hcl = ["hcl", "tf", "tfvars", "tofu"]
+            .iter()
+            .any(|it| file.path.extension() == Some(it.as_ref()));
+        let offset =
+            self.diagnostic.span.filter(|_| is_hcl && self.rule.id != INVALID_IGNORE.id)?.start
+                as usize;
+        // Within an argument, the line above may be part of a text.
+        let (_, line) = file.line_at(Outline::kept(file).start_around(offset).unwrap_or(offset));
+        let code = &file.text[line.clone()];
+        let indent = &code[..code.len() - code.trim_start_matches([' ', '\t']).len()];
+        Some((line.start, format!("{indent}# {MARKER} {}", self.rule.id)))
+    }
 }
 
 fn read(

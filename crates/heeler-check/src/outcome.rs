@@ -2,9 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use heeler_fs::{Files, Sources};
 use heeler_module::{Decision, Gap, Report, Unjudged};
+use heeler_project::Wiring;
 use heeler_syntax::{Diagnostic, Severity, Span, Topic};
 use heeler_value::Lack;
 
@@ -45,6 +47,8 @@ pub struct Outcome {
     /// Roots included.
     pub modules: usize,
     pub bicep_files: usize,
+    /// That of each first plan, if the check ran under a ledger.
+    pub wiring: Vec<Arc<Wiring>>,
 }
 
 impl Outcome {

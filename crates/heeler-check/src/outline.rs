@@ -1,7 +1,9 @@
 //! Which block or argument a place in a file belongs to.
 
 use std::ops::Range;
+use std::sync::Arc;
 
+use heeler_fs::Slot;
 use heeler_syntax::ast::Body;
 use heeler_syntax::{SourceFile, json};
 
@@ -9,12 +11,16 @@ use heeler_syntax::{SourceFile, json};
 pub(crate) struct Outline(Vec<(Range<usize>, String)>);
 
 impl Outline {
-    pub(crate) fn of(file: &SourceFile) -> Self {
+    fn of(file: &SourceFile) -> Self {
         let parsed = json::parse_file(file, json::terraform_blocks);
         let mut outline = Self(Vec::new());
         outline.add(&parsed.body, "");
         outline.0.sort_by_key(|(range, _)| (range.start, std::cmp::Reverse(range.end)));
         outline
+    }
+
+    pub(crate) fn kept(file: &SourceFile) -> Arc<Self> {
+        Slot::new("outline", &file.path, file.id).recall(|_| true, || Self::of(file))
     }
 
     fn add(&mut self, body: &Body, outer: &str) {
@@ -41,7 +47,16 @@ impl Outline {
 
     /// The name of the innermost one around `offset`, as in `resource.aws_eip.nat.count`.
     pub(crate) fn name_at(&self, offset: usize) -> &str {
+        self.around(offset).map_or("", |(_, name)| name)
+    }
+
+    /// Where the innermost one around `offset` starts.
+    pub(crate) fn start_around(&self, offset: usize) -> Option<usize> {
+        self.around(offset).map(|(range, _)| range.start)
+    }
+
+    fn around(&self, offset: usize) -> Option<&(Range<usize>, String)> {
         let started = &self.0[..self.0.partition_point(|(range, _)| range.start <= offset)];
-        started.iter().rfind(|(range, _)| range.contains(&offset)).map_or("", |(_, name)| name)
+        started.iter().rfind(|(range, _)| range.contains(&offset))
     }
 }

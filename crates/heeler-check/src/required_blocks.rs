@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use heeler_project::Found;
 use heeler_project::toml_file::Parsed;
@@ -61,11 +62,15 @@ impl Checker<'_> {
             let blocks = required.iter().map(|required| &required.value.0);
             let blocks =
                 blocks.filter(|own| kind.as_ref() == Some(&own.platform) || is_for_all(own));
-            let verdict = match kind {
-                Some(_) => lacking(&repository, &tenant, units, blocks.collect()),
-                None => Err(Diagnostic::unplaced("the type of its platform is not known").into()),
+            let blocks: BTreeSet<&BlockId> = blocks.collect();
+            let judge = || match kind {
+                Some(_) => lacking(&repository, &tenant, units.clone(), blocks.clone())
+                    .map_err(|cause| cause.summary()),
+                None => Err("the type of its platform is not known".to_owned()),
             };
-            match verdict {
+            let names: Vec<String> = blocks.iter().map(ToString::to_string).collect();
+            let slot = self.project.slot("required blocks", folder, (kind, &units, names));
+            match Arc::unwrap_or_clone(slot.recall(|_| true, judge)) {
                 Ok(errors) => {
                     errors
                         .into_iter()
@@ -74,9 +79,8 @@ impl Checker<'_> {
                 Err(cause) => outcome.report.skip(
                     None,
                     format!(
-                        "cannot tell whether `{}` has the required blocks: {}",
-                        tenant.label(),
-                        cause.summary()
+                        "cannot tell whether `{}` has the required blocks: {cause}",
+                        tenant.label()
                     ),
                 ),
             }

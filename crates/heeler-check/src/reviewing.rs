@@ -2,6 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use heeler_project::Found;
 use heeler_syntax::{Severity, Topic};
@@ -54,8 +55,13 @@ impl Checker<'_> {
                 own.terraform.filter(|_| own.roles.contains(&subject.role))
             })
         };
+        let recall = |(path, is_unit): (&PathBuf, bool)| {
+            let slot = self.project.slot("review", path, is_unit);
+            Arc::unwrap_or_clone(slot.recall(|_| true, || review((path, is_unit))))
+        };
         let findings: Vec<Finding> =
-            folders.collect::<Vec<_>>().into_par_iter().flat_map_iter(review).collect();
+            folders.collect::<Vec<_>>().into_par_iter().flat_map_iter(recall).collect();
+        surroundings.finish();
         for finding in findings {
             match finding.diagnostic.topic {
                 Topic::Undecided => outcome.add(finding.rule, finding.diagnostic, &[]),

@@ -44,12 +44,16 @@ impl Claimant {
     }
 }
 
-pub(crate) fn report(mut claimants: Vec<Claimant>, project: &Project<'_>, outcome: &mut Outcome) {
+pub(crate) fn report(
+    mut claimants: Vec<Arc<Claimant>>,
+    project: &Project<'_>,
+    outcome: &mut Outcome,
+) {
     claimants.sort_by(|a, b| (&a.root, &a.stage).cmp(&(&b.root, &b.stage)));
     // A dependency is simulated again for each stage of its dependants.
     claimants.dedup_by(|a, b| (&a.root, &a.stage) == (&b.root, &b.stage));
     let mut by_object: BTreeMap<_, Vec<(&Claimant, &Claim)>> = BTreeMap::new();
-    for claimant in &claimants {
+    for claimant in claimants.iter().map(Arc::as_ref) {
         for claim in &claimant.claims {
             let credentials = match (claim.reach, &claimant.platform) {
                 (Reach::Ambient, None) => continue,

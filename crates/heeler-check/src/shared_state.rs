@@ -28,7 +28,7 @@ impl Keeper {
     }
 }
 
-pub(crate) fn report(mut keys: Vec<Keeper>, project: &Project<'_>, outcome: &mut Outcome) {
+pub(crate) fn report(mut keys: Vec<Arc<Keeper>>, project: &Project<'_>, outcome: &mut Outcome) {
     keys.sort_by(|a, b| (&a.key, &a.unit).cmp(&(&b.key, &b.unit)));
     keys.dedup_by(|a, b| (&a.key, &a.unit) == (&b.key, &b.unit));
     for sharers in keys.chunk_by(|a, b| a.key == b.key) {

@@ -77,6 +77,11 @@ impl<B: Deref<Target: Files>> Overlay<B> {
         self.set(path, Content::Removed);
     }
 
+    /// Takes back the change to `path`.
+    pub fn restore(&self, path: &Path) {
+        self.changes.write().files.remove(&clean(path));
+    }
+
     /// Shows at `place` what these folders beneath hold, strongest first. Its parent does not list it.
     pub fn mount(&self, place: &Path, folders: Vec<PathBuf>) {
         self.changes.write().mounts.insert(place.to_owned(), folders);

@@ -10,6 +10,7 @@ use parking_lot::RwLock;
 
 use crate::disk::Disk;
 use crate::files::{Files, cannot_tell, text_of};
+use crate::ledger::{Ledger, Trace};
 use crate::overlay::Overlay;
 use crate::sealed;
 
@@ -56,13 +57,16 @@ pub struct SourceFile {
     pub path: PathBuf,
     /// Without a byte order mark.
     pub text: String,
+    /// Under a ledger, the text is kept for as long as some result rests on this.
+    pub trace: Trace,
     line_starts: OnceLock<Vec<usize>>,
 }
 
 impl SourceFile {
     /// Text that no span of a report points into.
     pub fn detached(path: impl Into<PathBuf>, text: String) -> Self {
-        Self { id: FileId::DETACHED, path: path.into(), text, line_starts: OnceLock::new() }
+        let (trace, line_starts) = Default::default();
+        Self { id: FileId::DETACHED, path: path.into(), text, trace, line_starts }
     }
 
     /// The number of the line that holds a byte, and its bytes with the line break.
@@ -102,8 +106,11 @@ pub struct Sources {
 
 #[derive(Default)]
 struct Table {
-    texts: Vec<Arc<SourceFile>>,
-    latest: HashMap<PathBuf, FileId>,
+    texts: BTreeMap<FileId, Arc<SourceFile>>,
+    next_id: u32,
+    loaded: HashMap<PathBuf, FileId>,
+    /// Under a ledger, so that rounds which add one text again do not each keep a copy.
+    added: HashMap<PathBuf, FileId>,
     unreadable: BTreeMap<PathBuf, (Span, String)>,
 }
 
@@ -122,14 +129,37 @@ fn without_mark(mut text: String) -> String {
 
 impl Table {
     fn get(&self, id: FileId) -> Option<&Arc<SourceFile>> {
-        self.texts.get(id.0 as usize)
+        self.texts.get(&id)
     }
 
     fn add(&mut self, path: PathBuf, text: String) -> Arc<SourceFile> {
-        let id = u32::try_from(self.texts.len()).map_or(FileId::DETACHED, FileId);
-        let file = Arc::new(SourceFile { id, ..SourceFile::detached(path, text) });
-        self.texts.push(Arc::clone(&file));
+        let (id, trace) = (FileId(self.next_id), Trace::fact());
+        self.next_id = self.next_id.saturating_add(1);
+        trace.note();
+        let file = Arc::new(SourceFile { id, trace, ..SourceFile::detached(path, text) });
+        self.texts.insert(id, Arc::clone(&file));
         file
+    }
+
+    /// The file that `latest` has for `path`, if its text is the same. Else a new one takes its place.
+    fn share(
+        &mut self,
+        latest: fn(&mut Self) -> &mut HashMap<PathBuf, FileId>,
+        path: PathBuf,
+        text: String,
+    ) -> Arc<SourceFile> {
+        let known = latest(self).get(&path).copied().and_then(|id| self.get(id));
+        if let Some(known) = known.filter(|known| known.text == text) {
+            known.trace.note();
+            return Arc::clone(known);
+        }
+        let file = self.add(path.clone(), text);
+        latest(self).insert(path, file.id);
+        file
+    }
+
+    fn is_in_use(&self, id: FileId) -> bool {
+        self.get(id).is_some_and(|file| file.trace.is_in_use())
     }
 }
 
@@ -140,8 +170,11 @@ impl Sources {
 
     /// For text that no file holds, such as generated code.
     pub fn add(&self, path: impl Into<PathBuf>, text: String) -> Arc<SourceFile> {
-        let mut table = self.table.write();
-        table.add(path.into(), without_mark(text))
+        let (mut table, path, text) = (self.table.write(), path.into(), without_mark(text));
+        match Ledger::is_entered() && path.is_absolute() {
+            true => table.share(|table| &mut table.added, path, text),
+            false => table.add(path, text),
+        }
     }
 
     pub fn load(&self, path: &Path) -> io::Result<Arc<SourceFile>> {
@@ -157,14 +190,7 @@ impl Sources {
             return cannot_tell(reason);
         }
         let text = without_mark(text_of(bytes)?);
-        let mut table = self.table.write();
-        let known = table.latest.get(&path).and_then(|id| table.get(*id));
-        if let Some(known) = known.filter(|known| known.text == text) {
-            return Ok(Arc::clone(known));
-        }
-        let file = table.add(path.clone(), text);
-        table.latest.insert(path, file.id);
-        Ok(file)
+        Ok(self.table.write().share(|table| &mut table.loaded, path, text))
     }
 
     /// Fails if `bytes` are not what a full checkout has at `path`.
@@ -177,21 +203,45 @@ impl Sources {
     /// Takes note that the real text of `path` is not to be had. Gives a place that stands for it.
     pub fn set_aside(&self, path: &Path, reason: &str) -> Span {
         let mut table = self.table.write();
-        if let Some((span, _)) = table.unreadable.get(path) {
-            return *span;
-        }
-        let span = Span::new(table.add(path.to_owned(), String::new()).id, 0..0);
+        let span = match table.unreadable.get(path) {
+            Some((span, _)) => {
+                let is_told = table.is_in_use(span.file);
+                table.get(span.file).iter().for_each(|file| file.trace.note());
+                if is_told {
+                    return *span;
+                }
+                *span
+            }
+            None => Span::new(table.add(path.to_owned(), String::new()).id, 0..0),
+        };
         table.unreadable.insert(path.to_owned(), (span, reason.to_owned()));
         span
     }
 
     /// Each file that was [set aside](Self::set_aside), with the reason.
     pub fn unreadable(&self) -> Vec<(Span, String)> {
-        self.table.read().unreadable.values().cloned().collect()
+        Trace::note_round();
+        let table = self.table.read();
+        table.unreadable.values().filter(|(span, _)| table.is_in_use(span.file)).cloned().collect()
     }
 
+    /// Under a ledger, those that this round has used so far, as if it had read each anew.
     pub fn all(&self) -> Vec<Arc<SourceFile>> {
-        self.table.read().texts.clone()
+        Trace::note_round();
+        self.table.read().texts.values().filter(|file| file.trace.is_in_use()).cloned().collect()
+    }
+
+    /// Frees the texts that this round of a ledger has not used.
+    pub fn sweep(&self) {
+        let Table { texts, loaded, added, unreadable, .. } = &mut *self.table.write();
+        for (id, file) in texts.extract_if(.., |_, file| !file.trace.survives()) {
+            for latest in [&mut *loaded, &mut *added] {
+                if latest.get(&file.path) == Some(&id) {
+                    latest.remove(&file.path);
+                }
+            }
+        }
+        unreadable.retain(|_, (span, _)| texts.contains_key(&span.file));
     }
 
     pub fn get(&self, id: FileId) -> Option<Arc<SourceFile>> {

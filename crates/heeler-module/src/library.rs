@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use heeler_fs::{Files, Sources};
+use heeler_fs::{Files, Ledger, Sources, Traced};
 
 use crate::template::future_code;
 use crate::{CodeFile, Memo, Module};
@@ -43,28 +43,43 @@ impl<'a> Library<'a> {
     }
 
     pub fn file(&self, path: &Path) -> Arc<CodeFile> {
-        self.parsed.get_or_compute(path.to_owned(), || Arc::new(self.read(path)))
+        self.parsed.get_or_compute(path.to_owned(), || self.parse(path))
     }
 
-    /// For a file that nothing else will ask for, so that it is not kept.
-    pub fn read(&self, path: &Path) -> CodeFile {
-        CodeFile::read(self.sources, self.files, path)
+    /// For a file that only a later round will ask for again, so that only a ledger keeps it.
+    pub fn read(&self, path: &Path) -> Arc<CodeFile> {
+        if Ledger::is_entered() { self.file(path) } else { self.parse(path) }
+    }
+
+    fn parse(&self, path: &Path) -> Arc<CodeFile> {
+        Arc::new(CodeFile::read(self.sources, self.files, path))
     }
 
     /// `None` if there is no such folder.
     pub fn module(&self, directory: &Path) -> Option<Arc<Module>> {
         self.modules.get_or_compute(directory.to_owned(), || {
-            let names = self.files.file_names(directory).ok()?;
-            let code = code_files(names.iter().map(String::as_str));
-            let files = code.iter().map(|name| self.file(&directory.join(name)));
-            let mut files: Vec<_> = files.collect();
-            files.extend(self.code_to_come(directory, &names, &files));
-            Some(Arc::new(Module::assemble(directory, files)))
+            let Traced { value: module, trace } = Traced::of(|| self.assemble(directory));
+            trace.note();
+            let mut module = module?;
+            module.trace = trace;
+            Some(Arc::new(module))
         })
     }
 
-    /// Frees a module that nothing else will ask for.
+    fn assemble(&self, directory: &Path) -> Option<Module> {
+        let names = self.files.file_names(directory).ok()?;
+        let code = code_files(names.iter().map(String::as_str));
+        let files = code.iter().map(|name| self.file(&directory.join(name)));
+        let mut files: Vec<_> = files.collect();
+        files.extend(self.code_to_come(directory, &names, &files));
+        Some(Module::assemble(directory, files))
+    }
+
+    /// Frees a module that only a later round will ask for again.
     pub fn forget(&self, module: &Module) {
+        if Ledger::is_entered() {
+            return;
+        }
         self.modules.forget(&module.directory);
         let sources = module.files.iter().filter_map(|file| file.source.as_ref());
         sources.for_each(|source| self.parsed.forget(&source.path));

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use heeler_fs::Trace;
 use heeler_syntax::ast::{Block, Expr, ExprKind};
 use heeler_syntax::{Diagnostic, Span, Topic};
 
@@ -29,6 +30,8 @@ pub struct Module {
     pub is_whole: bool,
     /// What is wrong with the declarations themselves.
     pub report: Report,
+    /// What its library read for it.
+    pub(crate) trace: Trace,
     links: OnceLock<Links>,
     pub(crate) required_providers: OnceLock<Vec<RequiredProvider>>,
 }
@@ -69,6 +72,12 @@ impl Module {
         module.sort();
         module.refuse_repeated_settings();
         module
+    }
+
+    /// For a kept result that is computed from this module, and does not itself ask a library for it.
+    pub fn note_use(&self) {
+        self.trace.note();
+        self.files.iter().flat_map(|file| &file.source).for_each(|source| source.trace.note());
     }
 
     pub fn is_json(&self, span: Span) -> bool {

@@ -22,7 +22,7 @@ pub(crate) const LOCAL_NETWORK: &str = "terraform_data";
 /// Starts a part of an id that the source does not give.
 pub(crate) const UNSTATED: &str = "unstated-";
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Item {
     pub(crate) kind: String,
     pub(crate) origin: Arc<Origin>,

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use heeler_project::{
-    Found, Moment, Project, RootKind, RootPlan, SAMPLE_FOLDERS, Simulated, in_parallel,
+    Found, Keeping, Moment, Project, Reader, RootKind, RootPlan, SAMPLE_FOLDERS, Simulated,
+    in_parallel,
 };
 use heeler_syntax::Diagnostic;
 use heeler_units::config_in;
@@ -25,8 +26,8 @@ impl Model {
 
     /// The networks of all in `found`, even of examples and of modules that nothing calls.
     pub fn survey_found(project: &Project<'_>, found: &Found) -> Self {
-        let read = |root| items_of(project, &root);
-        Self::build(&flattened(project.simulate_with_lone_modules(found, DEPLOYED, &read)))
+        let reader = reader("some networks", project);
+        Self::build(&flattened(project.simulate_with_lone_modules(found, DEPLOYED, &reader)))
     }
 
     /// The networks of one root that was simulated as [`DEPLOYED`].
@@ -46,7 +47,12 @@ impl Model {
 }
 
 pub(crate) fn all_items(project: &Project<'_>) -> Simulated<Vec<Item>> {
-    project.simulate(&project.discover(), DEPLOYED, &|root| items_of(project, &root))
+    project.simulate_for(&project.discover(), DEPLOYED, &reader("all networks", project))
+}
+
+fn reader(name: &'static str, project: &Project<'_>) -> impl Reader<Vec<Item>> {
+    let digest = move |root: RootPlan| items_of(project, &root);
+    Keeping { name, digest, take: <Vec<Item>>::clone }
 }
 
 pub(crate) fn flattened(simulated: Simulated<Vec<Item>>) -> Vec<Item> {

@@ -37,7 +37,8 @@ pub struct Requirement<'a> {
 impl Requirement<'_> {
     /// Whether the code shows both that it is needed and that it is not granted.
     pub fn is_lacking(&self) -> bool {
-        self.occasion.is_certain() && matches!(self.verdict, Some(Verdict::Missing | Verdict::Denied(_)))
+        self.occasion.is_certain()
+            && matches!(self.verdict, Some(Verdict::Missing | Verdict::Denied(_)))
     }
 }
 
@@ -63,7 +64,8 @@ impl Assessment {
             false => need.occasion,
         };
         let all = self.needs.all.iter();
-        let mut all: Vec<_> = all.filter(|it| is_maker || it.operation == Operation::Read).collect();
+        let mut all: Vec<_> =
+            all.filter(|it| is_maker || it.operation == Operation::Read).collect();
         all.sort_by_key(|need| (need.permission, occasion(need)));
         let requirement = |needs: &[&'_ Need]| {
             let Need { cloud, permission, .. } = *needs[0];

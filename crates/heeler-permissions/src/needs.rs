@@ -101,7 +101,12 @@ impl Needs {
     }
 
     /// `is_default` if no optional input is given.
-    fn of_instance(&mut self, deployment: &Deployment<'_>, instance: &PlannedInstance, is_default: bool) -> Vec<Need> {
+    fn of_instance(
+        &mut self,
+        deployment: &Deployment<'_>,
+        instance: &PlannedInstance,
+        is_default: bool,
+    ) -> Vec<Need> {
         let (tree, resource) = (&deployment.plan.tree, instance.resource());
         let (site, _) = instance.block();
         let kind = format!("{}{}", resource.mode.prefix(), usual_name(resource.kind()));
@@ -151,7 +156,8 @@ impl Needs {
 
 /// Its header or, in a module from elsewhere, the call that leads there.
 fn place_of(tree: &Tree, site: usize, resource: &Resource) -> Span {
-    let is_own = |site: usize| tree.sites[site].module.directory.starts_with(&tree.root().directory);
+    let is_own =
+        |site: usize| tree.sites[site].module.directory.starts_with(&tree.root().directory);
     let calls = tree.lineage(site).take_while(|site| !is_own(*site));
     match calls.filter_map(|site| tree.sites[site].caller).last() {
         Some((caller, call)) => tree.sites[caller].module.calls[call].span(),
@@ -187,7 +193,8 @@ fn occasion_of(row: &Row, instance: &PlannedInstance, is_default: bool) -> Optio
 fn is_kept(instance: &PlannedInstance) -> bool {
     let (resource, arguments) = (instance.resource(), instance.arguments());
     let mut lifecycles = resource.block().body.blocks_of("lifecycle");
-    let is_on = |value| heeler_module::constant(value).ok().and_then(|it| it.as_bool()) != Some(false);
+    let is_on =
+        |value| heeler_module::constant(value).ok().and_then(|it| it.as_bool()) != Some(false);
     let policy = arguments.get("deletion_policy");
     resource.mode == Mode::Managed
         && (lifecycles.any(|block| block.body.value("prevent_destroy").is_some_and(is_on))
@@ -209,7 +216,8 @@ fn is_set(arguments: &Arguments, path: &str, wanted: Option<&str>) -> Option<boo
         (None, None) => is_filled(value),
     });
     let uncounted = arguments.doubt_about(name).map(|_| None);
-    let answers: Vec<_> = arguments.blocks_of(name).map(inside).chain(own).chain(uncounted).collect();
+    let answers: Vec<_> =
+        arguments.blocks_of(name).map(inside).chain(own).chain(uncounted).collect();
     match answers.contains(&Some(true)) {
         true => Some(true),
         false => (!answers.contains(&None)).then_some(false),

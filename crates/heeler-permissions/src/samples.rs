@@ -69,7 +69,10 @@ fn sample(variable: &str, ty: &Type, flags: bool, is_element: bool) -> Value {
         Type::Map(ty) => Value::object([(element_of(variable), element(ty))]),
         Type::Tuple(types) => Value::tuple(types.iter().map(element)),
         Type::Object(object) => Value::object(
-            object.attributes.iter().map(|(name, ty)| (name.clone(), sample(variable, ty, flags, false))),
+            object
+                .attributes
+                .iter()
+                .map(|(name, ty)| (name.clone(), sample(variable, ty, flags, false))),
         ),
         Type::String | Type::Number | Type::Dynamic => {
             let opaque = Value::opaque(ty.clone(), format!("it comes from `var.{variable}`"), None);

@@ -92,7 +92,8 @@ impl Row {
 
 impl Condition {
     fn read(text: &'static str) -> Option<Self> {
-        let (word, test) = text.split_once(' ').filter(|(word, _)| ["if", "unless"].contains(word))?;
+        let (word, test) =
+            text.split_once(' ').filter(|(word, _)| ["if", "unless"].contains(word))?;
         let (path, value) = test.split_once('=').map_or((test, None), |(a, b)| (a, Some(b)));
         Some(Self { text, is_negated: word == "unless", path, value })
     }
@@ -106,7 +107,9 @@ pub(crate) static TYPES: LazyLock<HashMap<&str, Facts>> = LazyLock::new(|| {
         while let Some(names) = lines.next() {
             let below = std::iter::from_fn(|| lines.next_if(|line| line.starts_with(' ')));
             let rows: Vec<Row> = below.filter_map(Row::read).collect();
-            types.extend(names.split(' ').map(|name| (name, Facts { rows: rows.clone(), is_partial })));
+            types.extend(
+                names.split(' ').map(|name| (name, Facts { rows: rows.clone(), is_partial })),
+            );
         }
     }
     types
@@ -127,11 +130,14 @@ pub(crate) static WRITES: LazyLock<Vec<(Cloud, &str)>> = LazyLock::new(|| {
         let is_sure = |row: &&Row| {
             !row.is_uncertain && matches!(row.operation, Operation::Create | Operation::Delete)
         };
-        let names = facts.rows.iter().filter(is_sure).flat_map(|row| row.permissions.split([' ', '|']));
+        let names =
+            facts.rows.iter().filter(is_sure).flat_map(|row| row.permissions.split([' ', '|']));
         writes.extend(names.filter(|name| is_write(name)).map(|name| (cloud, name)));
     }
     let gives_rights = |name: &str| {
-        ["iam:AttachRolePolicy", "roleAssignments/write", ".setIamPolicy"].iter().any(|it| name.ends_with(it))
+        ["iam:AttachRolePolicy", "roleAssignments/write", ".setIamPolicy"]
+            .iter()
+            .any(|it| name.ends_with(it))
     };
     writes.retain(|own| !OBJECT_WRITES.contains(own));
     writes.sort_by_key(|(_, name)| (!gives_rights(name), *name));
@@ -143,7 +149,8 @@ pub(crate) static WRITES: LazyLock<Vec<(Cloud, &str)>> = LazyLock::new(|| {
 /// Creating a resource also takes permissions that only read or use another.
 fn is_write(permission: &str) -> bool {
     let verb = permission.rsplit([':', '/', '.']).next().unwrap_or_default();
-    let harmless = ["Describe", "Get", "List", "Pass", "action", "actAs", "get", "list", "read", "use"];
+    let harmless =
+        ["Describe", "Get", "List", "Pass", "action", "actAs", "get", "list", "read", "use"];
     !harmless.iter().any(|start| verb.starts_with(start))
 }
 
@@ -167,7 +174,8 @@ impl BuiltIn {
     pub(crate) fn statements(&self) -> impl Iterator<Item = (Vec<String>, Vec<String>)> {
         self.words.split('\t').map(|statement| {
             let patterns = statement.split_whitespace().flat_map(|word| {
-                let (start, ends) = word.trim_end_matches('}').split_once('{').unwrap_or((word, ""));
+                let (start, ends) =
+                    word.trim_end_matches('}').split_once('{').unwrap_or((word, ""));
                 ends.split(',').map(move |end| format!("{start}{end}"))
             });
             let (left_out, given): (Vec<_>, _) = patterns.partition(|own| own.starts_with('-'));

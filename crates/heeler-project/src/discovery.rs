@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use heeler_fs::{Files, Kind, is_unseen};
+use heeler_fs::{Files, Kind, Slot, is_unseen};
 use heeler_module::{Report, code_files};
 use heeler_repo::is_kit_template;
 use heeler_simulate::automatic_files;
@@ -46,7 +46,7 @@ const VALUE_FOLDERS: [&str; 5] = [".env", ".environments", ".envs", ".tfvars", "
 
 const IN_SUBMODULE: &str = "it is a git submodule that is not checked out";
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Found {
     /// Folders with Terraform files that are not units.
     pub modules: Vec<Folder>,
@@ -60,7 +60,7 @@ pub struct Found {
     pub report: Report,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Folder {
     pub path: PathBuf,
     /// It was named on the command line.
@@ -90,6 +90,19 @@ struct Strays {
 impl Project<'_> {
     /// What is in and below the requested folders.
     pub fn discover(&self) -> Found {
+        Arc::unwrap_or_clone(self.discovery().recall(|_| true, || self.walk()))
+    }
+
+    /// Whether a ledger has what [`Self::discover`] would find now.
+    pub fn is_discovered(&self) -> bool {
+        self.discovery().kept(|_: &Found| true).is_some()
+    }
+
+    fn discovery(&self) -> Slot {
+        self.slot("discovery", Path::new(""), ())
+    }
+
+    fn walk(&self) -> Found {
         let (mut found, mut strays) = (Found::default(), Strays::default());
         for path in &self.paths {
             let before = found.units.len();

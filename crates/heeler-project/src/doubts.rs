@@ -1,5 +1,6 @@
 //! Taking back the failures that rest on code or values which may not be what really runs.
 
+use heeler_eval::Probe;
 use heeler_fs::Files;
 use heeler_module::{Declared, Fault, Module, Problem, Report, Tree, Variable};
 use heeler_provider::LOCK_FILE;
@@ -66,7 +67,8 @@ impl Project<'_> {
                 let value = variable.opaque(Lack::Variable, "it may get another value");
                 inputs.set(variable.name(), Given::Value(value), None);
             }
-            let certain = self.judged_plan(tree, Some(&inputs), files).0.report.problems;
+            let certain = Probe::paused(|| self.judged_plan(tree, Some(&inputs), files));
+            let certain = certain.0.report.problems;
             for problem in report.problems.iter_mut().filter(|problem| is_higher(problem)) {
                 let mut same =
                     certain.iter().filter(|other| other.diagnostic.span == problem.diagnostic.span);

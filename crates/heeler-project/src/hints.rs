@@ -4,9 +4,10 @@
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use heeler_fs::{Files, Kind, Sources};
+use heeler_module::Memo;
 use regex::Regex;
 
 /// Of scripts to read.
@@ -40,8 +41,8 @@ const AUTOMATION: [&str; 16] = [
 pub(crate) struct Hints<'a> {
     sources: &'a Sources,
     repositories: Vec<PathBuf>,
-    scripts: OnceLock<Scripts>,
-    units: OnceLock<UnitTexts>,
+    scripts: Memo<(), Arc<Scripts>>,
+    units: Memo<(), Arc<UnitTexts>>,
 }
 
 #[derive(Default)]
@@ -62,7 +63,7 @@ struct UnitTexts {
 
 impl<'a> Hints<'a> {
     pub(crate) fn new(sources: &'a Sources, repositories: Vec<PathBuf>) -> Self {
-        Self { sources, repositories, scripts: OnceLock::new(), units: OnceLock::new() }
+        Self { sources, repositories, scripts: Memo::default(), units: Memo::default() }
     }
 
     pub(crate) fn script_mentions(&self, word: &str) -> bool {
@@ -104,23 +105,23 @@ impl<'a> Hints<'a> {
         self.units().declared.contains(name)
     }
 
-    fn scripts(&self) -> &Scripts {
-        self.scripts.get_or_init(|| {
+    fn scripts(&self) -> Arc<Scripts> {
+        self.scripts.get_or_compute((), || {
             let (files, mut scripts) = (&self.sources.files, Scripts::default());
             let paths = self.repositories.iter().flat_map(|root| scripts_in(files, root));
             for text in paths.filter_map(|path| files.read_text(&path).ok()) {
                 scripts.words.extend(words(&text));
                 scripts.copies_code |= text.lines().any(copies_code);
             }
-            scripts
+            Arc::new(scripts)
         })
     }
 
-    fn units(&self) -> &UnitTexts {
+    fn units(&self) -> Arc<UnitTexts> {
         static DECLARATION: LazyLock<Option<Regex>> = LazyLock::new(|| {
             Regex::new(r#"(?:variable|module|(?:resource|data)\s+\S+)\s+\\?"([\w-]+)\\?""#).ok()
         });
-        self.units.get_or_init(|| {
+        self.units.get_or_compute((), || {
             let mut texts = UnitTexts::default();
             for file in self.sources.all() {
                 // Generated code has no folder.
@@ -138,7 +139,7 @@ impl<'a> Hints<'a> {
                         .extend(line.contains("file(").then(|| words(line)).into_iter().flatten());
                 }
             }
-            texts
+            Arc::new(texts)
         })
     }
 }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use heeler_cloud::Claim;
-use heeler_module::{Declared, Report};
+use heeler_module::Report;
 use heeler_simulate::{Address, Arguments, Identity, Plan};
 use heeler_syntax::Span;
 use heeler_units::Record;
 use heeler_value::Value;
 
-use crate::Request;
+use crate::{Trail, Wiring};
 
 /// When in its life a root is simulated.
 #[derive(Clone, Copy)]
@@ -56,6 +56,8 @@ pub struct UnitFacts {
     pub is_applied: bool,
     /// The folder of the module that it runs.
     pub source: Option<PathBuf>,
+    /// The label and the file of each `include` block.
+    pub includes: Vec<(Arc<str>, PathBuf)>,
     /// Its `dependency` blocks.
     pub dependencies: Vec<Record>,
     /// Its `inputs` as an object, with the start of its file.
@@ -73,6 +75,8 @@ pub struct StateKey {
 /// What a reader took from each of several plans, and what those have in common.
 pub struct Simulated<T> {
     pub results: Vec<T>,
+    /// That of each plan. Only under a ledger, as no command that ends needs it.
+    pub wiring: Vec<Arc<Wiring>>,
     /// What belongs to no one root, such as a cycle of units.
     pub report: Report,
     /// The folders of all modules in the requested plans, roots included.
@@ -113,42 +117,26 @@ impl RootPlan {
 
 impl<T> Default for Simulated<T> {
     fn default() -> Self {
-        let (results, report, modules, called, sources, variables, stages, data_results) =
+        let (results, wiring, report, modules, called, sources, variables, stages, data_results) =
             Default::default();
-        Self { results, report, modules, called, sources, variables, stages, data_results }
+        Self { results, wiring, report, modules, called, sources, variables, stages, data_results }
     }
 }
 
 impl<T> Simulated<T> {
-    pub(crate) fn of(root: RootPlan, request: &Request, read: impl Fn(RootPlan) -> T) -> Self {
-        let (mut own, names) = (Self::default(), &request.variable_names);
-        own.sources.extend(root.unit().and_then(|unit| unit.source.clone()));
-        if let Some(tree) = root.plan.as_ref().filter(|_| root.is_requested).map(|plan| &plan.tree)
-        {
-            let folders = || tree.sites.iter().map(|site| site.module.directory.clone());
-            own.modules.extend(folders());
-            own.called.extend(folders().skip(1));
-            let resources = || tree.sites.iter().flat_map(|site| &site.module.resources);
-            let results = request.data_results.iter().enumerate();
-            let results = results.filter(|(_, result)| resources().any(|own| result.is_of(own)));
-            own.data_results.extend(results.map(|(index, _)| index));
-            let is_root = !matches!(root.kind, RootKind::LoneModule);
-            let declared = tree.root().variables.iter().map(Declared::name).filter(|_| is_root);
-            own.variables
-                .extend(declared.flat_map(|name| names.iter().find(|own| *own == name)).cloned());
+    pub(crate) fn add(&mut self, result: T, trail: &Trail) {
+        let wiring = &trail.wiring;
+        self.sources.extend(wiring.source.clone());
+        for module in wiring.modules.iter().filter(|_| wiring.is_requested) {
+            // Most plans call the same modules.
+            if module.caller.is_none() || !self.called.contains(&module.directory) {
+                self.modules.insert(module.directory.clone());
+                self.called.extend(module.caller.is_some().then(|| module.directory.clone()));
+            }
         }
-        own.results.push(read(root));
-        own
-    }
-
-    pub(crate) fn absorb(&mut self, other: Self) {
-        self.results.extend(other.results);
-        self.report.append(other.report);
-        self.modules.extend(other.modules);
-        self.called.extend(other.called);
-        self.sources.extend(other.sources);
-        self.variables.extend(other.variables);
-        self.stages.extend(other.stages);
-        self.data_results.extend(other.data_results);
+        self.variables.extend(trail.variables.iter().cloned());
+        self.data_results.extend(&trail.data_results);
+        self.wiring.extend(heeler_fs::Ledger::is_entered().then(|| Arc::clone(wiring)));
+        self.results.push(result);
     }
 }

@@ -1,11 +1,12 @@
 //! The repository as one command sees it.
 
 use std::collections::{BTreeMap, HashSet};
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use heeler_cloud::Judge;
-use heeler_fs::Files;
+use heeler_fs::{Files, Ledger, Slot};
 use heeler_module::{Declared, Library, Memo, Tree};
 use heeler_provider::Providers;
 use heeler_simulate::{DataResult, Inputs, Simulator};
@@ -148,6 +149,14 @@ impl<'a> Project<'a> {
         Self { paths: vec![folder.to_owned()], ..self.clone() }
     }
 
+    /// Names a result about `subject` that holds for the requested folders and stages.
+    pub fn slot(&self, kind: &'static str, subject: &Path, variant: impl Hash) -> Slot {
+        // The same slice always holds the same stages.
+        let stages = (self.stages.as_ptr().addr(), self.stages.len());
+        let paths: Vec<_> = self.paths.iter().map(|path| path.as_os_str()).collect();
+        Slot::new(kind, subject, (paths, stages, variant))
+    }
+
     pub fn files(&self) -> &'a dyn Files {
         self.workspace.files()
     }
@@ -231,7 +240,24 @@ impl<'a> Project<'a> {
 
 /// Runs `work` on threads whose stacks are deep enough for the evaluator.
 pub fn in_parallel<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
-    let pool = rayon::ThreadPoolBuilder::new().stack_size(heeler_eval::STACK_BYTES).build();
+    // The threads that are here already have entered the ledger.
+    if Ledger::is_entered() { Ok(work()) } else { on_threads(None, work) }
+}
+
+/// Like [`in_parallel`], on threads that have all entered `ledger`.
+pub fn under_ledger<T: Send>(
+    ledger: &Arc<Ledger>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Diagnostic> {
+    on_threads(Some(Arc::clone(ledger)), work)
+}
+
+fn on_threads<T: Send>(
+    ledger: Option<Arc<Ledger>>,
+    work: impl FnOnce() -> T + Send,
+) -> Result<T, Diagnostic> {
+    let pool = rayon::ThreadPoolBuilder::new().stack_size(heeler_eval::STACK_BYTES);
+    let pool = pool.start_handler(move |_| ledger.iter().for_each(Ledger::enter)).build();
     pool.map(|pool| pool.install(work))
         .map_err(|error| Diagnostic::unplaced(format!("cannot start threads: {error}")))
 }

@@ -4,6 +4,8 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use heeler_eval::Probe;
+use heeler_fs::Ledger;
 use heeler_module::{Declared, Fault, Module, Problem, Report, Tree};
 use heeler_repo::Half;
 use heeler_simulate::{Given, Inputs, automatic_files};
@@ -13,8 +15,11 @@ use path_clean::clean;
 use rayon::prelude::*;
 
 use crate::doubts::{OtherValues, quiet_deployed_root};
+use crate::reader;
 use crate::stage_files::{FoundStage, is_for_plans, is_value_file};
-use crate::{Folder, Found, Moment, Project, RootKind, RootPlan, Simulated, Stage};
+use crate::{
+    Folder, Found, Moment, Project, Reader, RootKind, RootPlan, Simulated, Stage, Trail, Turn,
+};
 
 /// One way in which a root is planned.
 #[derive(Clone, Copy)]
@@ -36,7 +41,17 @@ impl Project<'_> {
         moment: Moment,
         read: &(impl Fn(RootPlan) -> T + Sync),
     ) -> Simulated<T> {
-        let mut all = self.simulate_staged_units(&found.units, moment, read);
+        self.simulate_for(found, moment, read)
+    }
+
+    /// Like [`Self::simulate`], for any kind of reader.
+    pub fn simulate_for<T: Send>(
+        &self,
+        found: &Found,
+        moment: Moment,
+        reader: &impl Reader<T>,
+    ) -> Simulated<T> {
+        let mut all = self.simulate_staged_units(&found.units, moment, reader);
         let called = self.called_by(&found.modules, &all.called);
         let is_root = |folder: &&Folder| {
             self.is_own(folder, &all.sources)
@@ -45,16 +60,36 @@ impl Project<'_> {
         let roots = found.modules.par_iter().filter(is_root);
         let each = roots.flat_map(|folder| {
             self.variants(folder, moment).into_par_iter().map(move |variant| {
-                let root = self.simulate_variant(folder, variant, &self.request.variables, moment);
-                let mut own = Simulated::of(root, self.request, read);
-                own.stages.extend(self.found_stages(folder).iter().map(|it| Arc::clone(&it.name)));
-                own.stages
-                    .extend(variant.stage.name.clone().filter(|_| !variant.stage.files.is_empty()));
-                own
+                let names = [variant.stage.name.as_deref(), variant.found.map(|own| &*own.name)];
+                let kind = if variant.is_certain { "root" } else { "uncertain root" };
+                let simulate =
+                    || self.simulate_variant(folder, variant, &self.request.variables, moment);
+                (folder, variant, self.read_folder(folder, (kind, names), reader, simulate))
             })
         });
-        each.collect::<Vec<_>>().into_iter().for_each(|own| all.absorb(own));
+        for (folder, variant, (result, trail)) in each.collect::<Vec<_>>() {
+            all.add(result, &trail);
+            all.stages.extend(self.found_stages(folder).iter().map(|it| Arc::clone(&it.name)));
+            all.stages
+                .extend(variant.stage.name.clone().filter(|_| !variant.stage.files.is_empty()));
+        }
         all
+    }
+
+    fn read_folder<T>(
+        &self,
+        folder: &Folder,
+        variant: (&'static str, [Option<&str>; 2]),
+        reader: &impl Reader<T>,
+        simulate: impl Fn() -> RootPlan,
+    ) -> (T, Arc<Trail>) {
+        reader.read(Turn {
+            project: self,
+            directory: &folder.path,
+            variant,
+            fits: &|given| matches!(given, reader::Given::Folder(own) if own == folder),
+            simulate: &|| (simulate(), reader::Given::Folder(folder.clone())),
+        })
     }
 
     /// Those that a simulation goes through. What is deployed is in one stage, or in none.
@@ -71,9 +106,9 @@ impl Project<'_> {
         &self,
         found: &Found,
         moment: Moment,
-        read: &(impl Fn(RootPlan) -> T + Sync),
+        reader: &impl Reader<T>,
     ) -> Simulated<T> {
-        let mut all = self.simulate(found, moment, read);
+        let mut all = self.simulate_for(found, moment, reader);
         let Simulated { sources, modules, .. } = &all;
         let unreached = found
             .modules
@@ -82,11 +117,16 @@ impl Project<'_> {
         let trees: Vec<(&Folder, Arc<Tree>)> =
             unreached.filter_map(|folder| Some((folder, self.tree(&folder.path)?))).collect();
         let each = outermost(&trees).into_par_iter().map(|(folder, tree)| {
-            let mut root = self.simulate_tree(tree, None, moment);
-            self.excuse_fragment(folder, tree.root(), &mut root.report);
-            Simulated::of(root, self.request, read)
+            self.read_folder(folder, ("module", [None; 2]), reader, || {
+                // Built again, as a kept plan must rest on all that went into its tree.
+                let traced = Ledger::is_entered().then(|| self.tree(&folder.path)).flatten();
+                let tree = traced.as_ref().unwrap_or(tree);
+                let mut root = self.simulate_tree(tree, None, moment);
+                self.excuse_fragment(folder, tree.root(), &mut root.report);
+                root
+            })
         });
-        each.collect::<Vec<_>>().into_iter().for_each(|own| all.absorb(own));
+        each.collect::<Vec<_>>().into_iter().for_each(|(result, trail)| all.add(result, &trail));
         all
     }
 
@@ -253,7 +293,8 @@ impl Project<'_> {
         root.stage = found.map(|found| Arc::clone(&found.name)).or_else(|| stage.name.clone());
         if !is_certain {
             root.claims.clear();
-            let validation = self.simulate_tree(&tree, None, moment).report.problems;
+            let validation =
+                Probe::paused(|| self.simulate_tree(&tree, None, moment)).report.problems;
             // Of many roots that share their files of values, few have every stage.
             let is_shared = folder.is_one_of_many && found.is_some_and(|own| !own.is_certain);
             let highest = if is_shared { Severity::Note } else { Severity::Warning };

@@ -47,7 +47,7 @@ const FILLERS: [&str; 10] = [
 ];
 
 /// The files that one plan of a root seems to get.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub(crate) struct FoundStage {
     pub name: Arc<str>,
     pub files: Vec<PathBuf>,

@@ -40,7 +40,10 @@ impl Repository<'_> {
         let files = paths.iter().zip(&texts).map(parse).collect::<Result<_>>()?;
         let module = Arc::new(Module::assemble(&self.absolute(directory), files));
         self.modules.forget(&key);
-        self.modules.get_or_compute(key, || (Arc::new(texts), Arc::clone(&module)));
+        self.modules.get_or_compute(key, || {
+            module.note_use();
+            (Arc::new(texts), Arc::clone(&module))
+        });
         Ok(module)
     }
 

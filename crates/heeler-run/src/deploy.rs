@@ -108,7 +108,9 @@ impl Session<'_> {
         filters.check_against(&units)?;
         let mut targets = foundation.deploy_targets(scope, &units)?;
         let chosen = self.filtered(&filters, units.clone())?;
-        targets.retain(|it| chosen.binary_search(&it.directory).is_ok() && scope.admits(Some(it.role)));
+        targets.retain(|it| {
+            chosen.binary_search(&it.directory).is_ok() && scope.admits(Some(it.role))
+        });
         if let Some(changed) = &mut changed {
             targets.retain(|target| changed.units.contains_key(&target.directory));
             let deleted = foundation.deploy_targets(scope, &changed.deleted).unwrap_or_default();

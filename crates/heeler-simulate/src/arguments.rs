@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use heeler_eval::Probe;
 use heeler_module::{Fault, iterator_name};
 use heeler_provider::{Member, Schema};
 use heeler_syntax::ast::{Block, Body};
@@ -105,6 +106,9 @@ impl Place<'_> {
             if let Some(Member::Attribute(described)) =
                 expected.schema.and_then(|schema| schema.get(name))
             {
+                if described.is_sensitive || described.is_write_only {
+                    Probe::note_secret(&value);
+                }
                 value = convert(&value, &described.ty).unwrap_or_else(|error| {
                     let error =
                         Diagnostic::error(span, format!("invalid value for `{name}`: {error}"));

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use heeler_eval::{Host, steps_taken};
+use heeler_eval::{Host, Probe, steps_taken};
 use heeler_module::{Declared, Fault, Memo, Problem, Report, Tree, Variable};
 use heeler_provider::{LOCK_FILE, Providers, Selection};
 use heeler_syntax::{Diagnostic, Span, ast::Expr};
@@ -133,7 +133,7 @@ impl<'a> Simulator<'a> {
             report.absorb(&module.links().report);
             let setup = Setup { tree, inputs: None, host: Host::BLIND, deployment: None };
             let simulation = Simulation::new(Selection::default(), &setup, site, true, report);
-            simulation.visit(&simulation.root, None, &mut Vec::new());
+            Probe::paused(|| simulation.visit(&simulation.root, None, &mut Vec::new()));
             Arc::new(simulation.report.take())
         };
         // A unit's root has files of its own, which no other shares.
@@ -141,8 +141,12 @@ impl<'a> Simulator<'a> {
             return validate();
         }
         let involved = [&site].into_iter().chain(sites[site].children.iter().flatten());
-        let folders = involved.map(|site| sites[*site].module.directory.clone()).collect();
-        self.validations.get_or_compute(folders, validate)
+        let involved = involved.map(|site| &sites[*site].module);
+        let folders = involved.clone().map(|module| module.directory.clone()).collect();
+        self.validations.get_or_compute(folders, || {
+            involved.for_each(|module| module.note_use());
+            validate()
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use heeler_eval::Probe;
 use heeler_module::{Declared, Fault, Variable};
 use heeler_syntax::ast::Block;
 use heeler_syntax::{Diagnostic, Span};
@@ -21,8 +22,11 @@ impl Simulation<'_> {
     pub(crate) fn variable(&self, frame: &Rc<Frame>, index: usize) -> Value {
         let variable = &frame.module.variables[index];
         let compute = || {
-            self.accept(frame, index)
-                .unwrap_or_else(|| variable.opaque(Lack::Mending, "it has an error"))
+            let value = self
+                .accept(frame, index)
+                .unwrap_or_else(|| variable.opaque(Lack::Mending, "it has an error"));
+            Probe::note(variable.span(), &value, variable.marks);
+            value
         };
         frame.variables[index].get_or(compute).cloned().unwrap_or_else(failed)
     }
@@ -122,6 +126,10 @@ impl Simulation<'_> {
             None => variable.default.clone()?,
             Some((given, _)) => {
                 let given = given.map_err(refuse).ok()?.marked(variable.marks);
+                // Even a value that is refused is a secret.
+                if is_secret {
+                    Probe::note_secret(&given);
+                }
                 if given.deep_marks().contains(Marks::EPHEMERAL)
                     && !variable.marks.contains(Marks::EPHEMERAL)
                 {
@@ -169,6 +177,7 @@ impl Simulation<'_> {
         }
         let value = place.try_evaluate(output.argument("value")?)?;
         let (declared, held) = (output.declared_marks(), value.deep_marks());
+        Probe::note(output.span(), &value.clone().marked(declared), declared);
         let is_root = frame.caller.is_none() && self.setup.inputs.is_some();
         let lacks = |mark| held.contains(mark) && !declared.contains(mark);
         let undeclared = [

@@ -62,16 +62,17 @@ impl Unit<'_> {
     }
 
     fn edge(&self, path: &str, span: Span) -> Edge {
-        let mut directory = clean(self.directory.join(path));
+        let mut edge = Edge::to(&self.directory, path, span);
         let workspace = self.context.workspace;
         let is_config = [".hcl", ".hcl.json"].iter().any(|ending| path.ends_with(ending));
         // A file that cannot stand for its folder stays in the path, where no unit is found.
-        if CONFIG_FILES.iter().any(|name| directory.ends_with(name))
-            || (is_config && workspace.files().is_file(&directory) && workspace.adopt(&directory))
+        if is_config
+            && workspace.files().is_file(&edge.directory)
+            && workspace.adopt(&edge.directory)
         {
-            directory.pop();
+            edge.directory.pop();
         }
-        Edge { directory, span }
+        edge
     }
 
     pub fn dependency_blocks(&self) -> Evaluated<&[Record]> {
@@ -218,6 +219,15 @@ fn merge_strategy(record: &Record) -> Evaluated<MockMerge> {
 }
 
 impl Edge {
+    /// `path` names a unit or its file, from the unit in `from`.
+    pub fn to(from: &Path, path: &str, span: Span) -> Self {
+        let mut directory = clean(from.join(path));
+        if CONFIG_FILES.iter().any(|name| directory.ends_with(name)) {
+            directory.pop();
+        }
+        Self { directory, span }
+    }
+
     /// The error for an edge that leads to no unit.
     pub(crate) fn missing(&self, files: &dyn Files, from: &Path) -> Diagnostic {
         let path = relative(&self.directory, from);

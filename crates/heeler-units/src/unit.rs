@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use heeler_eval::{constant_attributes, evaluate};
+use heeler_eval::{Probe, constant_attributes, evaluate};
 use heeler_syntax::ast::{Block, Expr};
 use heeler_syntax::{Diagnostic, Diagnostics, Span};
 use heeler_value::Value;
@@ -195,6 +195,13 @@ impl<'a> Unit<'a> {
         self.includes.iter().map(|layer| &*layer.path)
     }
 
+    /// The label and the file of each `include` block.
+    pub fn includes(&self) -> Vec<(Arc<str>, PathBuf)> {
+        let labelled =
+            |layer: &Layer| Some((layer.include.as_ref()?.label.clone(), layer.path.clone()));
+        self.includes.iter().filter_map(labelled).collect()
+    }
+
     pub(crate) fn layers(&self) -> impl Iterator<Item = &Layer> {
         std::iter::once(&self.own).chain(&self.includes)
     }
@@ -268,7 +275,7 @@ impl<'a> Unit<'a> {
         let value = self.guarded(format!("local.{}", local.name.text), local.name.span, || {
             let compute = || evaluate(&local.value, &self.scope(layer, Stage::Locals));
             // Other units seldom read the files in this one's folder.
-            let is_shared = layer.directory() != self.origin.directory;
+            let is_shared = layer.directory() != self.origin.directory && !Probe::is_watching();
             match is_shared.then(|| layer.file.shared_local(index)).flatten() {
                 Some(shared) => shared.value(|other| self.local(layer, other), compute),
                 None => compute(),

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use heeler_fs::{Files, Sources, is_unseen};
+use heeler_fs::{Files, Sources, Traced, is_unseen};
 use heeler_syntax::ast::{Attribute, Body};
 use heeler_syntax::{Diagnostic, Diagnostics, SourceFile, Span, Topic, json};
 use heeler_value::Value;
@@ -47,7 +47,7 @@ impl ConfigFile {
 struct Parsed {
     /// Hooks and applies may rewrite a file during a run.
     stamp: [i64; 4],
-    file: Evaluated<Arc<ConfigFile>>,
+    file: Traced<Evaluated<Arc<ConfigFile>>>,
 }
 
 /// A folder that a stack file would generate, seen without writing it.
@@ -60,7 +60,7 @@ struct Mount {
 pub struct Workspace {
     pub sources: Sources,
     parsed: Mutex<HashMap<PathBuf, Parsed>>,
-    repository_roots: Mutex<HashMap<PathBuf, Option<Arc<Path>>>>,
+    repository_roots: Mutex<HashMap<PathBuf, Traced<Option<Arc<Path>>>>>,
     mounts: Mutex<HashMap<PathBuf, Mount>>,
     /// For each folder that has no usual configuration, the file that a dependency names.
     adopted: Mutex<HashMap<PathBuf, PathBuf>>,
@@ -88,11 +88,17 @@ impl Workspace {
         let path = self.files().locate(path);
         let unreadable = |error| unreadable(&path, &error, wanted_at);
         let stamp = self.files().metadata(&path).map_err(unreadable)?.stamp;
-        if let Some(parsed) = self.parsed.lock().get(&path).filter(|parsed| parsed.stamp == stamp) {
-            return parsed.file.clone();
+        if let Some(parsed) = self.parsed.lock().get(&path).filter(|parsed| parsed.stamp == stamp)
+            && let Some(file) = parsed.file.current()
+        {
+            return file.clone();
         }
-        let file = parse(self.sources.load(&path).map_err(unreadable)?);
-        self.parsed.lock().insert(path, Parsed { stamp, file: file.clone() });
+        let Traced { value, trace } = Traced::of(|| self.sources.load(&path).map(parse));
+        trace.note();
+        let file = value.map_err(unreadable)?;
+        self.parsed
+            .lock()
+            .insert(path, Parsed { stamp, file: Traced { value: file.clone(), trace } });
         file
     }
 
@@ -118,7 +124,7 @@ impl Workspace {
     /// Each use, in any file read so far, of something that heeler does not support.
     pub fn unsupported(&self) -> Diagnostics {
         let files = self.parsed.lock();
-        let parsed = files.values().filter_map(|parsed| parsed.file.as_ref().ok());
+        let parsed = files.values().filter_map(|parsed| parsed.file.value.as_ref().ok());
         let mut found: Vec<Diagnostic> = parsed.flat_map(|file| file.refusals().to_vec()).collect();
         found.sort_by_key(|diagnostic| diagnostic.span);
         Diagnostics(found)
@@ -127,24 +133,32 @@ impl Workspace {
     /// A warning of the first use, in any file read so far, of an argument that Terragrunt dropped.
     pub fn outdated(&self) -> Option<Diagnostic> {
         let files = self.parsed.lock();
-        let parsed = files.values().filter_map(|parsed| parsed.file.as_ref().ok());
+        let parsed = files.values().filter_map(|parsed| parsed.file.value.as_ref().ok());
         parsed.flat_map(|file| schema::outdated(&file.body)).min_by_key(|warning| warning.span)
     }
 
     /// The root of the repository that holds `directory`, with links resolved as git resolves them.
     pub fn repository_root(&self, directory: &Path) -> Option<Arc<Path>> {
-        if let Some(root) = self.repository_roots.lock().get(directory) {
+        if let Some(root) = self.repository_roots.lock().get(directory).and_then(Traced::current) {
             return root.clone();
         }
         let files = self.sources.files.beneath();
-        // Most folders share their parent's answer, which spares resolving the whole path again.
-        let is_plain = !directory.is_symlink() && !files.is_repository(directory);
-        let root = match directory.parent().filter(|_| is_plain) {
-            Some(parent) => self.repository_root(parent),
-            None => files.repository_of(&files.real_path(directory)).map(Arc::from),
-        };
-        self.repository_roots.lock().insert(directory.to_owned(), root.clone());
+        let found = Traced::of(|| {
+            // Most folders share their parent's answer, which spares resolving the whole path again.
+            let is_plain = !directory.is_symlink() && !files.is_repository(directory);
+            match directory.parent().filter(|_| is_plain) {
+                Some(parent) => self.repository_root(parent),
+                None => files.repository_of(&files.real_path(directory)).map(Arc::from),
+            }
+        });
+        let root = found.used().clone();
+        self.repository_roots.lock().insert(directory.to_owned(), found);
         root
+    }
+
+    /// Whether any stack's folders are mounted.
+    pub fn has_mounts(&self) -> bool {
+        !self.mounts.lock().is_empty()
     }
 
     pub(crate) fn mount(&self, directory: PathBuf, source: PathBuf, values: Option<Value>) {

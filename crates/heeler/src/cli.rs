@@ -12,9 +12,9 @@ use crate::args::FormatArgs;
 use crate::args::variables::{Invoked, with_old_names};
 use crate::commands::{
     apply, backend, block, check, clean, completions, compliance, config, drift, eval, explain,
-    foundation, graph, info, init, kit, manual, net, pipeline, plan, platform, report, run, tenant,
+    fmt, foundation, graph, info, init, kit, lsp, manual, net, pipeline, plan, platform, render,
+    report, run, tenant, terragrunt,
 };
-use crate::commands::{fmt, render, terragrunt};
 use crate::context::{Context, working_directory};
 use crate::error::{Exit, Result};
 use crate::ui;
@@ -51,6 +51,8 @@ enum Command {
     Check(check::Args),
     /// Explain a rule of `check`, or list them
     Explain(explain::Args),
+    /// Serve an editor with findings, values and definitions, as a language server
+    Lsp(lsp::Args),
     /// Ask who can reach what, and which range is free, from the source alone
     #[command(subcommand)]
     Net(net::Command),
@@ -196,6 +198,7 @@ fn dispatch(command: Command, context: &Context) -> Result {
     match command {
         Command::Check(args) => check::run(args, context),
         Command::Explain(args) => Ok(explain::run(&args)),
+        Command::Lsp(args) => lsp::run(&args, context),
         Command::Foundation(command) => foundation::run(command, context),
         Command::Net(command) => net::run(&command, context),
         Command::Manual(args) => manual::run(&args, definition()),

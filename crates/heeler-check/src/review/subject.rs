@@ -77,7 +77,9 @@ impl<'a> Subject<'a> {
     /// Whether it is part of what the repository deploys, rather than for others to call.
     pub(crate) fn is_private(&self) -> bool {
         let has = |name: &str| self.project.files().is_folder(&self.module.directory.join(name));
-        self.role == Role::Other && self.around.is_deployed && !SAMPLE_FOLDERS.into_iter().any(has)
+        self.role == Role::Other
+            && self.around.is_deployed()
+            && !SAMPLE_FOLDERS.into_iter().any(has)
     }
 
     /// The managed resources of these types. `aws_alb` is another name for `aws_lb`.

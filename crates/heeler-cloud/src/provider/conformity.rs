@@ -23,6 +23,7 @@ pub(crate) fn check_schemas(run: &Run<'_>) {
             continue;
         }
         let check = || {
+            module.note_use();
             let (judge, is_in_doubt, report) = (run.judge, !run.is_whole, Report::default());
             let is_azure =
                 |own: &&PlannedInstance| position == 0 && own.resource().family() == "azurerm";

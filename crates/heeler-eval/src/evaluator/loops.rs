@@ -55,6 +55,8 @@ impl Evaluator<'_> {
         let unordered = collection.keyed_members().into_iter().flatten();
         let elements = (ordered.map(|(key, element)| (key, element, None)))
             .chain(unordered.map(|(key, member)| (key, &member.value, Some(member.may_repeat))));
+        let outer_marks = self.loop_marks;
+        self.loop_marks |= collection.marks();
         for (key, element, may_repeat) in elements {
             self.binding(each, key, element.clone(), |evaluator| {
                 evaluator.iterate(each, may_repeat, &mut results)
@@ -65,6 +67,7 @@ impl Evaluator<'_> {
             // Every further element would likely repeat the error.
             self.errors.truncate(errors_before + 8);
         }
+        self.loop_marks = outer_marks;
         let Results { items, groups, members: made, marks, causes, .. } = results;
         let result = match Cause::any(&causes) {
             Some(cause) => {

@@ -20,7 +20,7 @@ use heeler_value::{
     Number, Outline, Type, Value, convert,
 };
 
-use crate::{Failure, Memory, Scope};
+use crate::{Failure, Memory, Probe, Scope};
 
 /// How much work one expression may take. A step is one operation, or 16 elements handled.
 const MAX_STEPS: usize = 20_000_000;
@@ -48,6 +48,8 @@ pub fn evaluate(expr: &Expr, scope: &dyn Scope) -> Result<Value, Diagnostics> {
         outermost_read: usize::MAX,
         memory: scope.memory(),
         is_repeated: scope.is_repeated(),
+        is_watched: Probe::is_watching(),
+        loop_marks: Marks::NONE,
         open_templates: 0,
         errors: Vec::new(),
         fatal: None,
@@ -73,6 +75,9 @@ pub(crate) struct Evaluator<'a> {
     outermost_read: usize,
     memory: Option<&'a Memory>,
     is_repeated: bool,
+    is_watched: bool,
+    /// Those of the collections of enclosing loops, whose elements do not carry them.
+    loop_marks: Marks,
     open_templates: usize,
     errors: Vec<Diagnostic>,
     fatal: Option<Diagnostics>,
@@ -117,6 +122,9 @@ impl Evaluator<'_> {
                 expr.span,
                 format!("this value nests deeper than the limit of {MAX_VALUE_DEPTH} levels"),
             );
+        }
+        if self.is_watched {
+            Probe::note(expr.span, &value, self.loop_marks);
         }
         if self.fits(value.size(), expr.span) { value } else { placeholder(Type::Dynamic) }
     }

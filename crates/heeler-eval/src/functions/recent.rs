@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 
+use heeler_fs::Traced;
 use heeler_value::Value;
 
 use super::signature::{Call, Outcome};
@@ -20,7 +21,7 @@ enum Key {
 
 thread_local! {
     /// The one that was last used comes first.
-    static RECENT: RefCell<VecDeque<(Key, Value)>> = const { RefCell::new(VecDeque::new()) };
+    static RECENT: RefCell<VecDeque<(Key, Traced<Value>)>> = const { RefCell::new(VecDeque::new()) };
 }
 
 fn recall(
@@ -28,17 +29,22 @@ fn recall(
     compute: impl FnOnce() -> Outcome,
     is_kept: impl Fn(&Value) -> bool,
 ) -> Outcome {
-    let is_wanted = |(known, _): &(Key, Value)| match (known, &key) {
+    let is_wanted = |(known, _): &(Key, Traced<Value>)| match (known, &key) {
         (Key::Stamp(a), Key::Stamp(b)) => a == b,
         (Key::Text(f, a), Key::Text(g, b)) => f == g && a.is_same(b),
         _ => false,
     };
     let known = RECENT.with_borrow_mut(|recent| recent.remove(recent.iter().position(is_wanted)?));
-    let value = known.map_or_else(compute, |(_, value)| Ok(value))?;
+    let known = match known.filter(|(_, known)| known.trace.holds()) {
+        Some((_, known)) => Traced { value: Ok(known.value), trace: known.trace },
+        None => Traced::of(compute),
+    };
+    known.trace.note();
+    let (value, trace) = (known.value?, known.trace);
     if is_kept(&value) {
         RECENT.with_borrow_mut(|recent| {
             recent.truncate(KEPT - 1);
-            recent.push_front((key, value.clone()));
+            recent.push_front((key, Traced { value: value.clone(), trace }));
         });
     }
     Ok(value)

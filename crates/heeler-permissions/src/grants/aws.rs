@@ -60,11 +60,14 @@ pub(super) fn grants(deployment: &Deployment<'_>) -> Vec<Grant> {
             None if kind == "aws_iam_policy" => {
                 let at = reader.add(&[], None, Value::null());
                 reader.principals[at].is_holder = !deployment.is_referred_to(instance);
-                let policy = instance.arguments().get("policy").and_then(|own| reader.document(own));
+                let policy =
+                    instance.arguments().get("policy").and_then(|own| reader.document(own));
                 reader.policy(at, instance, policy.as_ref());
             }
             // A bucket's or a key's own policy grants too.
-            None if !kind.starts_with("aws_iam_") && instance.arguments().get("policy").is_some() => {
+            None if !kind.starts_with("aws_iam_")
+                && instance.arguments().get("policy").is_some() =>
+            {
                 reader.attachment(instance, None);
             }
             None => {}
@@ -91,7 +94,10 @@ fn is_for_services(trust: &Value) -> bool {
 impl Reader<'_> {
     fn document(&self, value: &Value) -> Option<Value> {
         let data_source = |value: &Value| {
-            let found = self.deployment.instance(value).filter(|_| value.is_known() || value.origin().is_some())?;
+            let found = self
+                .deployment
+                .instance(value)
+                .filter(|_| value.is_known() || value.origin().is_some())?;
             (found.resource().kind() == "aws_iam_policy_document").then(|| found.arguments())
         };
         read_policy(value, &data_source)?.ok().filter(|_| value.marks().is_empty())
@@ -118,7 +124,9 @@ impl Reader<'_> {
         if arguments.doubt_about("inline_policy").is_some() {
             self.policy(at, instance, None);
         }
-        each(arguments.get("managed_policy_arns")).iter().for_each(|arn| self.managed(at, instance, arn));
+        each(arguments.get("managed_policy_arns"))
+            .iter()
+            .for_each(|arn| self.managed(at, instance, arn));
     }
 
     fn attachment(&mut self, instance: &PlannedInstance, names: Option<&Value>) {
@@ -128,7 +136,8 @@ impl Reader<'_> {
             let fingerprint = name.fingerprint().filter(|_| !name.is_null());
             let id = self.deployment.instance(name).map(|own| id_of(own.address()));
             let is_it = |own: &Principal| {
-                fingerprint.is_some_and(|it| own.names.contains(&it)) || id.is_some() && own.id == id
+                fingerprint.is_some_and(|it| own.names.contains(&it))
+                    || id.is_some() && own.id == id
             };
             let at = self.principals.iter().position(is_it);
             let at = at.unwrap_or_else(|| self.add(std::slice::from_ref(name), None, name.clone()));
@@ -142,7 +151,9 @@ impl Reader<'_> {
 
     fn managed(&mut self, at: usize, source: &PlannedInstance, arn: &Value) {
         let found = self.deployment.instance(arn);
-        if let Some((found, policy)) = found.zip(found.and_then(|own| own.arguments().get("policy"))) {
+        if let Some((found, policy)) =
+            found.zip(found.and_then(|own| own.arguments().get("policy")))
+        {
             return self.policy(at, found, self.document(policy).as_ref());
         }
         // CloudFormation writes the partition in with `Fn::Sub`.
@@ -165,7 +176,8 @@ impl Reader<'_> {
             let actions = actions.or(spared.map(|_| &everything));
             match (part("Effect").and_then(Value::as_str), actions) {
                 (Some("Deny"), Some(actions)) => {
-                    let is_everywhere = each(part("Resource")).iter().any(|it| it.as_str() == Some("*"));
+                    let is_everywhere =
+                        each(part("Resource")).iter().any(|it| it.as_str() == Some("*"));
                     let is_limited = ["Condition", "Principal", "NotPrincipal"].map(part);
                     let is_total = is_everywhere && is_limited.iter().all(Option::is_none);
                     holder.deny(source, actions, spared, is_total);
@@ -173,7 +185,8 @@ impl Reader<'_> {
                 (Some("Allow"), Some(actions)) => {
                     let allowed = holder.allow(source, [actions], spared);
                     let arns = each(part("Resource")).into_iter();
-                    allowed.resources = arns.map(|own| outline_of(own).unwrap_or("").into()).collect();
+                    allowed.resources =
+                        arns.map(|own| outline_of(own).unwrap_or("").into()).collect();
                     allowed.has_condition = part("Condition").is_some();
                 }
                 _ => holder.doubt(source, "a statement of the policy"),
@@ -190,7 +203,9 @@ impl Reader<'_> {
             let kind = resource.get("Type").and_then(written);
             let is_unrelated = |kind: &str| {
                 kind.starts_with("AWS::")
-                    && !["AWS::IAM::", "AWS::CloudFormation::"].iter().any(|it| kind.starts_with(it))
+                    && !["AWS::IAM::", "AWS::CloudFormation::"]
+                        .iter()
+                        .any(|it| kind.starts_with(it))
             };
             if kind.is_some_and(is_unrelated) {
                 continue;
@@ -229,7 +244,8 @@ impl Reader<'_> {
                 }
             }
         }
-        let has_one_role = !audiences.iter().any(|own| matches!(own, Audience::Apply | Audience::Unknown));
+        let has_one_role =
+            !audiences.iter().any(|own| matches!(own, Audience::Apply | Audience::Unknown));
         let grant = |(Principal { arn, holder, .. }, audience)| match audience {
             Audience::Plan if has_one_role => Grant { audience: Audience::Both, to: arn, holder },
             _ => Grant { audience, to: arn, holder },

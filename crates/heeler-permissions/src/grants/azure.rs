@@ -14,7 +14,9 @@ pub(super) fn is_grant(kind: &str) -> bool {
     ASSIGNMENTS.contains(&kind)
 }
 
-pub(super) fn assignments<'p>(deployment: &Deployment<'p>) -> impl Iterator<Item = &'p PlannedInstance> {
+pub(super) fn assignments<'p>(
+    deployment: &Deployment<'p>,
+) -> impl Iterator<Item = &'p PlannedInstance> {
     deployment.resources().filter(|own| is_grant(own.resource().kind()))
 }
 
@@ -41,7 +43,8 @@ pub(super) fn grants(deployment: &Deployment<'_>) -> Vec<Grant> {
 /// Those that a block assigns to whoever applies it.
 pub(super) fn own_roles(block: &Deployment<'_>) -> impl Iterator<Item = Holder> {
     let is_for_caller = |assignment: &&PlannedInstance| {
-        let principal = assignment.arguments().get("principal_id").and_then(|own| block.instance(own));
+        let principal =
+            assignment.arguments().get("principal_id").and_then(|own| block.instance(own));
         principal.is_some_and(|own| own.resource().kind().ends_with("_client_config"))
     };
     assignments(block).filter(is_for_caller).map(|assignment| role_of(block, assignment))

@@ -55,7 +55,8 @@ fn bindings_of<'d>(
     let Some(policy) = grant.arguments().get("policy_data") else {
         return Some(vec![grant.arguments()]);
     };
-    let source = deployment.instance(policy).filter(|it| it.resource().kind() == "google_iam_policy");
+    let source =
+        deployment.instance(policy).filter(|it| it.resource().kind() == "google_iam_policy");
     let arguments = source?.arguments();
     arguments.doubt_about("binding").is_none().then(|| arguments.blocks_of("binding").collect())
 }

@@ -75,7 +75,11 @@ impl Grants {
         }
         let root = backplane.root();
         doubts.extend(root.variables.get(MAX_INPUTS).map(|variable| {
-            Doubt::new(None, variable.span(), format!("the backplane has more than {MAX_INPUTS} inputs"))
+            Doubt::new(
+                None,
+                variable.span(),
+                format!("the backplane has more than {MAX_INPUTS} inputs"),
+            )
         }));
         let first = root.files.iter().find_map(|file| file.source.as_ref());
         let start = first.map(|file| Span::new(file.id, 0..0));

@@ -28,10 +28,14 @@ pub enum Excess {
 /// Those that a module grants without any optional input, each with its place.
 pub fn excesses(project: &Project<'_>, tree: &Arc<Tree>) -> Vec<(Excess, Span)> {
     let mut resources = tree.sites.iter().flat_map(|site| &site.module.resources);
-    let may_grant = resources.any(|own| own.kind().starts_with("aws_iam_") || azure::is_grant(own.kind()));
-    let Some(plan) = may_grant.then(|| plans(project, tree).next()).flatten() else { return Vec::new() };
+    let may_grant =
+        resources.any(|own| own.kind().starts_with("aws_iam_") || azure::is_grant(own.kind()));
+    let Some(plan) = may_grant.then(|| plans(project, tree).next()).flatten() else {
+        return Vec::new();
+    };
     let deployment = Deployment::of(&plan);
-    let secrets = aws::grants(&deployment).into_iter().filter_map(|grant| secrets_in(&grant.holder));
+    let secrets =
+        aws::grants(&deployment).into_iter().filter_map(|grant| secrets_in(&grant.holder));
     let wide = azure::assignments(&deployment).filter(|own| !is_within_group(&deployment, own));
     secrets.chain(wide.filter_map(|own| groups_in(&azure::role_of(&deployment, own)))).collect()
 }
@@ -49,7 +53,8 @@ fn secrets_in(holder: &Holder) -> Option<(Excess, Span)> {
 fn groups_in(holder: &Holder) -> Option<(Excess, Span)> {
     let is_about_groups = |pattern: &String| pattern.to_lowercase().contains("/resourcegroups/");
     let statement = holder.allowed.iter().find(|own| own.is_custom && own.covers(DELETE_GROUP))?;
-    let is_hidden = !statement.patterns.iter().all(is_about_groups) && !statement.patterns.contains(&"*".into());
+    let is_hidden = !statement.patterns.iter().all(is_about_groups)
+        && !statement.patterns.contains(&"*".into());
     is_hidden.then_some((Excess::DeletesAnyGroup, statement.span))
 }
 
@@ -57,6 +62,8 @@ fn is_within_group(deployment: &Deployment<'_>, assignment: &PlannedInstance) ->
     let Some(scope) = assignment.arguments().get("scope") else { return true };
     match deployment.instance(scope).map(|own| own.resource().kind()) {
         Some(kind) => !["azurerm_management_group", "azurerm_subscription"].contains(&kind),
-        None => outline_of(scope).is_some_and(|text| text.to_lowercase().contains("/resourcegroups/")),
+        None => {
+            outline_of(scope).is_some_and(|text| text.to_lowercase().contains("/resourcegroups/"))
+        }
     }
 }

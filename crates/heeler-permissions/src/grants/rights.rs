@@ -247,16 +247,24 @@ impl Holder {
         let is_for_locks = |own: &Statement| {
             !own.resources.is_empty() && own.resources.iter().all(|arn| arn.ends_with("lock"))
         };
-        WRITES.iter().filter(|(cloud, _)| *cloud == self.cloud).find_map(|write @ (_, permission)| {
-            let statement = self.allowed.iter().find(|it| it.covers(permission) && !is_for_locks(it))?;
-            let is_of_objects = OBJECT_WRITES.contains(write);
-            (!self.withholds(permission)).then_some(Write { permission, span: statement.span, is_of_objects })
-        })
+        WRITES.iter().filter(|(cloud, _)| *cloud == self.cloud).find_map(
+            |write @ (_, permission)| {
+                let statement =
+                    self.allowed.iter().find(|it| it.covers(permission) && !is_for_locks(it))?;
+                let is_of_objects = OBJECT_WRITES.contains(write);
+                (!self.withholds(permission)).then_some(Write {
+                    permission,
+                    span: statement.span,
+                    is_of_objects,
+                })
+            },
+        )
     }
 
     /// Whether it denies the permission for anything at all.
     pub(super) fn withholds(&self, permission: &str) -> bool {
-        self.denial(permission).is_some() || self.withheld.iter().any(|own| matches(own, permission))
+        self.denial(permission).is_some()
+            || self.withheld.iter().any(|own| matches(own, permission))
     }
 
     fn grants_anything(&self) -> bool {
@@ -304,7 +312,8 @@ impl Rights {
     /// Of several permissions with `|` between, any one will do.
     pub fn verdict(&self, cloud: Cloud, permission: &str) -> Verdict {
         let pairs = || {
-            self.holders_on(cloud).flat_map(|holder| permission.split('|').map(move |it| (holder, it)))
+            self.holders_on(cloud)
+                .flat_map(|holder| permission.split('|').map(move |it| (holder, it)))
         };
         if pairs().any(|(holder, permission)| holder.allows(permission)) {
             Verdict::Granted

@@ -44,8 +44,11 @@ pub fn open_trusts(plan: &Plan) -> Vec<OpenTrust> {
             let text = text.split_once("/subject/").map_or(text, |(_, subject)| subject);
             Some((text.replace(HOLE, "..."), admits(text, *is_pattern)?))
         })?;
-        let own = grants.iter().filter(|it| each(Some(&it.to)).iter().any(|to| is(&deployment, to, identity)));
-        let write = own.filter_map(|grant| grant.holder.write()).min_by_key(|own| own.is_of_objects)?;
+        let own = grants
+            .iter()
+            .filter(|it| each(Some(&it.to)).iter().any(|to| is(&deployment, to, identity)));
+        let write =
+            own.filter_map(|grant| grant.holder.write()).min_by_key(|own| own.is_of_objects)?;
         let span = trust.arguments().place_of(argument).unwrap_or(trust.resource().span());
         Some(OpenTrust { span, subject, admitted, identity: identity.name().to_string(), write })
     };
@@ -108,7 +111,11 @@ fn in_document(document: &Arguments) -> Option<Subjects> {
     for statement in document.blocks_of("statement") {
         statement.get("effect").is_none_or(|own| own.as_str() == Some("Allow")).then_some(())?;
         let conditions = statement.blocks_of("condition").map(|own| {
-            Some((own.get("test")?.as_str()?, outline_of(own.get("variable")?)?, own.get("values")?))
+            Some((
+                own.get("test")?.as_str()?,
+                outline_of(own.get("variable")?)?,
+                own.get("values")?,
+            ))
         });
         let conditions: Option<Vec<_>> = conditions.collect();
         let known = conditions.filter(|_| statement.doubt_about("condition").is_none());
@@ -119,8 +126,9 @@ fn in_document(document: &Arguments) -> Option<Subjects> {
 
 /// Of one statement. A second condition on the job may narrow the first, so there is then none.
 fn in_conditions<'v>(conditions: impl Iterator<Item = (&'v str, &'v str, &'v Value)>) -> Subjects {
-    let narrowing: Vec<_> =
-        conditions.filter(|(_, claim, _)| !GENERAL_CLAIMS.iter().any(|it| claim.ends_with(it))).collect();
+    let narrowing: Vec<_> = conditions
+        .filter(|(_, claim, _)| !GENERAL_CLAIMS.iter().any(|it| claim.ends_with(it)))
+        .collect();
     match narrowing[..] {
         [(test, claim, values)] if claim.ends_with(":sub") && !test.contains("Not") => {
             let subject = |own: &Value| (own.clone().marked(values.marks()), test.contains("Like"));

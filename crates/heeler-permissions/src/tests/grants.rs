@@ -48,7 +48,9 @@ fn inline(name: &str, statements: &str) -> String {
 }
 
 fn attached(arn: &str) -> String {
-    format!("resource \"aws_iam_role_policy_attachment\" \"a\" {{\n role = aws_iam_role.deploy[0].id\n policy_arn = {arn}\n}}\n")
+    format!(
+        "resource \"aws_iam_role_policy_attachment\" \"a\" {{\n role = aws_iam_role.deploy[0].id\n policy_arn = {arn}\n}}\n"
+    )
 }
 
 #[test]
@@ -61,10 +63,22 @@ fn the_statements_of_an_aws_policy() {
         (r#"[{ Effect = "Allow", NotAction = "ec2:*" }]"#, "missing"),
         (r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "*" }]"#, "denied"),
         (r#"[ALL, { Effect = "Deny", NotAction = "s3:*", Resource = "*" }]"#, "denied"),
-        (r#"[ALL, { Effect = "Deny", NotAction = var.extra, Resource = "*" }, { Effect = var.text }]"#, "unknown"),
-        (r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "arn:aws:ec2:*:*:vpc/a" }]"#, "granted"),
-        (r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "*", Condition = { Bool = {} } }]"#, "granted"),
-        (r#"concat([ALL], var.on ? [] : [{ Effect = "Deny", Action = "*", Resource = "*" }])"#, "granted"),
+        (
+            r#"[ALL, { Effect = "Deny", NotAction = var.extra, Resource = "*" }, { Effect = var.text }]"#,
+            "unknown",
+        ),
+        (
+            r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "arn:aws:ec2:*:*:vpc/a" }]"#,
+            "granted",
+        ),
+        (
+            r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "*", Condition = { Bool = {} } }]"#,
+            "granted",
+        ),
+        (
+            r#"concat([ALL], var.on ? [] : [{ Effect = "Deny", Action = "*", Resource = "*" }])"#,
+            "granted",
+        ),
         (r#"[{ Effect = "Allow", Action = var.on ? "ec2:*" : "s3:*" }]"#, "granted"),
         (r#"[{ Effect = "Allow", Action = concat(["s3:*"], var.extra) }]"#, "unknown"),
         (r#"[{ Effect = "Allow", Action = ["s3:*", "${var.text}:*"] }]"#, "unknown"),
@@ -72,7 +86,11 @@ fn the_statements_of_an_aws_policy() {
         (r#"[{ Effect = "Allow", Action = "sts:AssumeRole", Resource = var.text }]"#, "unknown"),
     ] {
         let code = [ROLE, &inline("deploy", &statements.replace("ALL", ALL))].concat();
-        assert_eq!(word(&grants(&code).apply, Cloud::Aws, "ec2:CreateVpc"), expected, "{statements}");
+        assert_eq!(
+            word(&grants(&code).apply, Cloud::Aws, "ec2:CreateVpc"),
+            expected,
+            "{statements}"
+        );
     }
 }
 
@@ -84,7 +102,8 @@ fn the_ways_in_which_an_aws_role_gets_a_policy() {
         data "aws_iam_policy_document" "a" { source_policy_documents = [data.aws_iam_policy_document.base.json] }
         resource "aws_iam_policy" "a" { policy = data.aws_iam_policy_document.a.json }
         "#;
-    let bounded = "resource \"aws_iam_role\" \"other\" { permissions_boundary = aws_iam_policy.a.arn }\n";
+    let bounded =
+        "resource \"aws_iam_role\" \"other\" { permissions_boundary = aws_iam_policy.a.arn }\n";
     let service = r#"resource "aws_iam_role" "task" {
           assume_role_policy  = jsonencode({ Statement = { Principal = { Service = "ecs.amazonaws.com" } } })
           managed_policy_arns = ["arn:aws:iam::aws:policy/AdministratorAccess"]
@@ -99,18 +118,27 @@ fn the_ways_in_which_an_aws_role_gets_a_policy() {
         ([document, &attached("aws_iam_policy.a.arn")].concat(), "granted"),
         (document.to_owned(), "granted"),
         ([document, bounded].concat(), "missing"),
-        (attached("\"arn:${data.aws_partition.here.partition}:iam::aws:policy/PowerUserAccess\""), "granted"),
+        (
+            attached(
+                "\"arn:${data.aws_partition.here.partition}:iam::aws:policy/PowerUserAccess\"",
+            ),
+            "granted",
+        ),
         (attached("\"arn:aws:iam::aws:policy/ReadOnlyAccess\""), "missing"),
         (attached("\"arn:aws:iam::aws:policy/NewThisYear\""), "unknown"),
         (attached("\"arn:aws:iam::111122223333:policy/ReadOnlyAccess\""), "unknown"),
         (attached("var.text"), "unknown"),
         (service.to_owned(), "missing"),
         (stack.to_owned(), "granted"),
-        ("resource \"aws_cloudformation_stack\" \"a\" { template_url = var.text }".to_owned(), "unknown"),
+        (
+            "resource \"aws_cloudformation_stack\" \"a\" { template_url = var.text }".to_owned(),
+            "unknown",
+        ),
         ("module \"more\" { source = \"acme/role/aws\" }".to_owned(), "unknown"),
         (never.to_owned(), "unknown"),
     ] {
-        let all = [ROLE, &inline("deploy", "{ Effect = \"Allow\", Action = \"s3:*\" }"), &code].concat();
+        let all =
+            [ROLE, &inline("deploy", "{ Effect = \"Allow\", Action = \"s3:*\" }"), &code].concat();
         assert_eq!(word(&grants(&all).apply, Cloud::Aws, "ec2:CreateVpc"), expected, "{code}");
     }
 }
@@ -130,7 +158,9 @@ fn google(principals: &str, role: &str) -> String {
 #[test]
 fn the_roles_of_azure() {
     let custom = |permissions: &str| {
-        format!("resource \"azurerm_role_definition\" \"a\" {{\n name = \"${{var.text}}-a\"\n permissions {{\n {permissions}\n }}\n}}\n")
+        format!(
+            "resource \"azurerm_role_definition\" \"a\" {{\n name = \"${{var.text}}-a\"\n permissions {{\n {permissions}\n }}\n}}\n"
+        )
     };
     let by_id = "role_definition_id = azurerm_role_definition.a.role_definition_resource_id";
     let owner = "role_definition_id = \"${var.text}/providers/Microsoft.Authorization/roleDefinitions/8e3af657-a8ff-443c-a75c-2fe8c4bcb635\"";
@@ -144,11 +174,19 @@ fn the_roles_of_azure() {
         (looked_up, "role_definition_id = data.azurerm_role_definition.a.id", "missing"),
         (custom("actions = [\"microsoft.authorization/*\"]"), by_id, "granted"),
         (custom("actions = [\"*\"]\n not_actions = [\"*/write\"]"), by_id, "missing"),
-        (custom("actions = [\"*/read\"]"), "role_definition_name = azurerm_role_definition.a.name", "missing"),
+        (
+            custom("actions = [\"*/read\"]"),
+            "role_definition_name = azurerm_role_definition.a.name",
+            "missing",
+        ),
         (custom("actions = var.extra"), by_id, "unknown"),
     ] {
         let rights = grants(&(rest + &azure("principal_ids", role))).apply;
-        assert_eq!(word(&rights, Cloud::Azure, "Microsoft.Authorization/locks/write"), expected, "{role}");
+        assert_eq!(
+            word(&rights, Cloud::Azure, "Microsoft.Authorization/locks/write"),
+            expected,
+            "{role}"
+        );
     }
 }
 
@@ -171,8 +209,11 @@ fn the_roles_of_google() {
 
 #[test]
 fn what_is_granted_for_plans_does_not_count_towards_an_apply() {
-    let planner = ROLE.replace("deploy", "plan").replace("var.principal_ids", "setunion(var.principal_ids, var.plan_principal_ids)");
-    let allow = |name, action| inline(name, &format!("{{ Effect = \"Allow\", Action = \"{action}\" }}"));
+    let planner = ROLE
+        .replace("deploy", "plan")
+        .replace("var.principal_ids", "setunion(var.principal_ids, var.plan_principal_ids)");
+    let allow =
+        |name, action| inline(name, &format!("{{ Effect = \"Allow\", Action = \"{action}\" }}"));
     let named = |name| format!("role_definition_name = \"{name}\"");
     for (cloud, code, for_apply, for_plan) in [
         (
@@ -183,13 +224,15 @@ fn what_is_granted_for_plans_does_not_count_towards_an_apply() {
         ),
         (
             Cloud::Azure,
-            azure("principal_ids", &named("Key Vault Contributor")) + &azure("plan_principal_ids", &named("Network Contributor")),
+            azure("principal_ids", &named("Key Vault Contributor"))
+                + &azure("plan_principal_ids", &named("Network Contributor")),
             "Microsoft.KeyVault/vaults/write",
             "Microsoft.Network/virtualNetworks/write",
         ),
         (
             Cloud::Gcp,
-            google("principal_ids", "\"roles/storage.admin\"") + &google("plan_principal_ids", "\"roles/dns.admin\""),
+            google("principal_ids", "\"roles/storage.admin\"")
+                + &google("plan_principal_ids", "\"roles/dns.admin\""),
             "storage.buckets.create",
             "dns.managedZones.create",
         ),
@@ -221,7 +264,8 @@ fn a_grant_is_excessive_only_if_nothing_limits_it() {
         all.first().map(|(excess, _)| *excess)
     };
     let secrets = |rest: &str| {
-        let statement = format!("{{ Effect = \"Allow\", Action = \"secretsmanager:Get*\", {rest} }}");
+        let statement =
+            format!("{{ Effect = \"Allow\", Action = \"secretsmanager:Get*\", {rest} }}");
         found([ROLE, &inline("deploy", &statement)].concat())
     };
     let every = Some(Excess::ReadsEverySecret("secretsmanager:GetSecretValue"));
@@ -235,7 +279,8 @@ fn a_grant_is_excessive_only_if_nothing_limits_it() {
             "resource \"azurerm_role_definition\" \"a\" {{\n permissions {{\n actions = [\"Microsoft.Resources/subscriptions/resourceGroups/*\", {others}]\n }}\n}}
             resource \"azurerm_resource_group\" \"a\" {{}}\n"
         );
-        let assignment = azure("principal_ids", "role_definition_id = azurerm_role_definition.a.id");
+        let assignment =
+            azure("principal_ids", "role_definition_id = azurerm_role_definition.a.id");
         found(role + &assignment.replace("var.text", scope))
     };
     assert_eq!(groups("\"Microsoft.Network/*\"", "var.text"), Some(Excess::DeletesAnyGroup));

@@ -31,8 +31,11 @@ fn kit() -> PathBuf {
 fn blocks(cloud: Cloud) -> Vec<(String, Vec<(PathBuf, String)>)> {
     let folders = std::fs::read_dir(kit().join(cloud.name()).join("buildingblocks")).unwrap();
     let block = |folder: PathBuf| {
-        let read = |path: &PathBuf| Some((path.strip_prefix(&folder).ok()?.into(), Disk.read_text(path).ok()?));
-        let files = Disk.files_below(&folder, usize::MAX).unwrap().iter().filter_map(read).collect();
+        let read = |path: &PathBuf| {
+            Some((path.strip_prefix(&folder).ok()?.into(), Disk.read_text(path).ok()?))
+        };
+        let files =
+            Disk.files_below(&folder, usize::MAX).unwrap().iter().filter_map(read).collect();
         (folder.file_name().unwrap().to_string_lossy().into_owned(), files)
     };
     folders.map(|entry| block(entry.unwrap().path())).collect()
@@ -51,13 +54,16 @@ fn remove_each_grant(cloud: Cloud, writing: &str, harmless: &str) {
     for (name, files) in blocks(cloud) {
         let mut assessment = with_tree(&files, "buildingblock", Assessment::of);
         assert_eq!(assessment.doubts(), Vec::<&crate::Doubt>::new(), "{name}");
-        wrong.extend(assessment.needs.unchecked.keys().map(|kind| format!("{name}: {kind} is unchecked")));
+        wrong.extend(
+            assessment.needs.unchecked.keys().map(|kind| format!("{name}: {kind} is unchecked")),
+        );
         for identity in [Identity::Plan, Identity::Apply] {
             let all = lacking(&assessment, identity).into_iter();
             wrong.extend(all.map(|own| format!("{name}: {identity:?} lacks {own}")));
         }
         let named = assessment.rights(Identity::Apply).unwrap().named();
-        let grants: Vec<String> = named.into_iter().filter(|it| writing.is_match(it)).map(Into::into).collect();
+        let grants: Vec<String> =
+            named.into_iter().filter(|it| writing.is_match(it)).map(Into::into).collect();
         assert!(!grants.is_empty(), "{name}");
         for grant in grants.iter().filter(|own| !NOT_NEEDED.iter().any(|it| matches(it, own))) {
             let without = |(path, text): &(PathBuf, String)| {
@@ -72,9 +78,17 @@ fn remove_each_grant(cloud: Cloud, writing: &str, harmless: &str) {
             let is_named = lacking(&assessment, Identity::Apply).iter().any(is_part);
             // Another grant may have it too, and the rule does not tell scopes apart.
             let all = assessment.requirements(Identity::Apply);
-            let mut own = all.iter().filter(|it| it.occasion.is_certain() && it.permission.split('|').any(|it| is_part(&it))).peekable();
-            let is_still_granted = own.peek().is_some() && own.all(|it| it.verdict == Some(Verdict::Granted));
-            wrong.extend((!is_named && !is_still_granted).then(|| format!("{name}: {grant} is not missed")));
+            let mut own = all
+                .iter()
+                .filter(|it| {
+                    it.occasion.is_certain() && it.permission.split('|').any(|it| is_part(&it))
+                })
+                .peekable();
+            let is_still_granted =
+                own.peek().is_some() && own.all(|it| it.verdict == Some(Verdict::Granted));
+            wrong.extend(
+                (!is_named && !is_still_granted).then(|| format!("{name}: {grant} is not missed")),
+            );
             if is_still_granted {
                 println!("{name}: {grant} is granted twice");
             }
@@ -89,7 +103,11 @@ fn remove_each_grant(cloud: Cloud, writing: &str, harmless: &str) {
 #[test]
 fn each_aws_action_that_creates_or_deletes_is_missed() {
     let verbs = "Allocate|Associate|Attach|Authorize|Close|Create|Delete|Deregister|Detach|Disassociate|ModifyBudget|Put|Register|Release|Revoke|Run|Terminate";
-    remove_each_grant(Cloud::Aws, &format!(":({verbs}|AddRole|RemoveRole|RemoveAccount)"), "sts:TagSession");
+    remove_each_grant(
+        Cloud::Aws,
+        &format!(":({verbs}|AddRole|RemoveRole|RemoveAccount)"),
+        "sts:TagSession",
+    );
 }
 
 #[test]
@@ -99,6 +117,7 @@ fn each_azure_action_that_creates_or_deletes_is_missed() {
 
 #[test]
 fn each_google_role_that_creates_or_deletes_is_missed() {
-    let writing = r"(?i)(admin|creator|editor|manager|billing\.user|\.create|\.delete|\.setIamPolicy)$";
+    let writing =
+        r"(?i)(admin|creator|editor|manager|billing\.user|\.create|\.delete|\.setIamPolicy)$";
     remove_each_grant(Cloud::Gcp, writing, "roles/cloudtrace.user");
 }

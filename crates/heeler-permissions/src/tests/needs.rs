@@ -23,7 +23,10 @@ fn a_permission_for_an_argument_is_needed_only_where_that_is_set() {
     assert_eq!(tagged("", "{}"), None);
     assert_eq!(tagged("", "{ a = \"b\" }"), Some(Occasion::Argument));
     assert_eq!(tagged(optional, "var.tags"), Some(Occasion::OptionalInput));
-    assert_eq!(tagged("data \"aws_vpc\" \"b\" {}", "data.aws_vpc.b.tags"), Some(Occasion::Sometimes));
+    assert_eq!(
+        tagged("data \"aws_vpc\" \"b\" {}", "data.aws_vpc.b.tags"),
+        Some(Occasion::Sometimes)
+    );
 }
 
 #[test]

@@ -7,7 +7,9 @@ use sha2::{Digest, Sha256};
 use super::with_tree;
 use crate::deployment::plans;
 use crate::pattern::matches;
-use crate::tables::{AWS_POLICIES, AZURE_ROLES, BuiltIn, GENERATED, GOOGLE_ROLES, Row, TYPES, WRITTEN};
+use crate::tables::{
+    AWS_POLICIES, AZURE_ROLES, BuiltIn, GENERATED, GOOGLE_ROLES, Row, TYPES, WRITTEN,
+};
 
 fn rows(table: &'static str) -> impl Iterator<Item = &'static str> {
     table.lines().filter(|line| line.starts_with(' ') && !line.trim_start().starts_with('#'))

@@ -69,7 +69,10 @@ fn the_credentials_of_an_azure_identity() {
           role_definition_name = "Owner"
           principal_id         = azurerm_user_assigned_identity.ci.principal_id
         }"#;
-    assert_eq!(found(code), Some(("a pull request", "Microsoft.Authorization/roleAssignments/write")));
+    assert_eq!(
+        found(code),
+        Some(("a pull request", "Microsoft.Authorization/roleAssignments/write"))
+    );
     assert_eq!(found(&code.replace("Owner", "Reader")), None);
     assert_eq!(found(&code.replace("ci.principal_id", "other.principal_id")), None);
 }

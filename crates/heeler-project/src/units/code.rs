@@ -185,9 +185,7 @@ impl Project<'_> {
         for name in names {
             parsed.push(match &files[name] {
                 // Only this unit has it, so it is not kept.
-                Origin::Disk(path) if path.starts_with(&copy.unit) => {
-                    Arc::new(self.library.read(path))
-                }
+                Origin::Disk(path) if path.starts_with(&copy.unit) => self.library.read(path),
                 Origin::Disk(path) => self.library.file(path),
                 Origin::Generated(block) => {
                     Arc::new(origins.parse(&self.workspace.sources, name, block, report))

@@ -1,10 +1,12 @@
 //! Evaluating one unit, and simulating the root module that it would run.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::host::{Doubts, Outputs, Preview};
 use heeler_cloud::Claim;
+use heeler_eval::Probe;
 use heeler_module::{Fault, Report, Tree};
 use heeler_repo::CONFIG_TF;
 use heeler_simulate::Plan;
@@ -40,11 +42,13 @@ pub(super) struct Setting<'s> {
 }
 
 impl Project<'_> {
+    /// Adds to `asked` each unit whose outputs it reads.
     pub(super) fn examine(
         &self,
         setting: Setting<'_>,
         has_dependencies: bool,
         outputs: &Outputs,
+        asked: &RefCell<Vec<PathBuf>>,
     ) -> Examined {
         let attempt = |doubts| {
             let host = Preview::new(self, setting.stage, outputs, doubts);
@@ -72,6 +76,7 @@ impl Project<'_> {
                     examined.report.gaps.iter_mut().filter(|gap| gap.lack == Lack::Other);
                 unexplained.for_each(|gap| gap.lack = Lack::EnvironmentVariable);
             }
+            asked.borrow_mut().extend(host.asked.take());
             (examined, host.missed_a_variable.get())
         };
         let failures = |examined: &Examined| {
@@ -83,10 +88,10 @@ impl Project<'_> {
         // An error counts only if it does not rest on what a pipeline or a dependency may change.
         let doubts = Doubts { defaults: missed_a_variable, files: has_dependencies, cache: false };
         if failures(&examined) > 0 && doubts != Doubts::default() {
-            examined = attempt(doubts).0;
+            examined = Probe::paused(|| attempt(doubts)).0;
         }
         if failures(&examined) > 0 && examined.has_no_source && self.request.run.is_none() {
-            let (mut in_place, _) = attempt(Doubts { cache: true, ..doubts });
+            let (mut in_place, _) = Probe::paused(|| attempt(Doubts { cache: true, ..doubts }));
             let start = in_place.facts.inputs.as_ref().map(|(_, start)| *start);
             if let Some(start) = start.filter(|_| failures(&in_place) < failures(&examined)) {
                 let message =
@@ -123,6 +128,7 @@ impl Project<'_> {
         examined: &mut Examined,
     ) -> Evaluated<()> {
         let Examined { facts, report, has_no_source, .. } = examined;
+        facts.includes = unit.includes();
         unit.validate()?;
         if !self.has_code(unit) {
             facts.is_only_included = true;

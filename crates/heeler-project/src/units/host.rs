@@ -1,6 +1,6 @@
 //! What a unit's configuration sees of the world during a simulation.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
@@ -33,6 +33,8 @@ pub(super) struct Preview<'a> {
     doubts: Doubts,
     is_before_run: bool,
     pub missed_a_variable: Cell<bool>,
+    /// The units whose outputs it was asked for.
+    pub asked: RefCell<Vec<PathBuf>>,
 }
 
 impl<'a> Preview<'a> {
@@ -45,7 +47,8 @@ impl<'a> Preview<'a> {
         let mut files = project.fence();
         files.doubts_absence = doubts.files;
         let is_before_run = project.request.run.is_some();
-        Self { files, stage, outputs, doubts, is_before_run, missed_a_variable: Cell::new(false) }
+        let (missed_a_variable, asked) = Default::default();
+        Self { files, stage, outputs, doubts, is_before_run, missed_a_variable, asked }
     }
 }
 
@@ -86,6 +89,7 @@ impl UnitHost for Preview<'_> {
     }
 
     fn outputs(&self, directory: &Path, span: Span) -> Evaluated<Value> {
+        self.asked.borrow_mut().push(directory.to_owned());
         self.outputs
             .get(directory)
             .cloned()

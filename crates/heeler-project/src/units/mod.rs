@@ -7,10 +7,13 @@ mod inputs;
 mod sources;
 mod state;
 
+use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use examine::{Examined, Setting};
+use heeler_fs::Ledger;
 use heeler_module::{Fault, Report};
 use heeler_repo::is_test_unit;
 use heeler_syntax::{Diagnostics, Topic};
@@ -20,7 +23,8 @@ use heeler_units::{
 use host::{Doubts, Outputs, Preview};
 use rayon::prelude::*;
 
-use crate::{Moment, Project, RootKind, RootPlan, Simulated, Stage};
+use crate::reader::Given;
+use crate::{Moment, Project, Reader, RootKind, RootPlan, Simulated, Stage, Turn};
 
 /// How many units are simulated before their results are merged.
 const BATCH: usize = 256;
@@ -93,7 +97,7 @@ impl Project<'_> {
         &self,
         units: &[PathBuf],
         moment: Moment,
-        read: &(impl Fn(RootPlan) -> T + Sync),
+        reader: &impl Reader<T>,
     ) -> Simulated<T> {
         let (stages, mut all) = (self.stages_at(moment), Simulated::default());
         for stage in stages.iter().map(Some).chain([None]) {
@@ -104,7 +108,7 @@ impl Project<'_> {
             let own: Vec<PathBuf> = units.iter().filter(is_in).cloned().collect();
             let has_files = |stage: &&Stage| !own.is_empty() && !stage.files.is_empty();
             all.stages.extend(stage.filter(has_files).and_then(|stage| stage.name.clone()));
-            self.simulate_units(own, stage, moment, read, &mut all);
+            self.simulate_units(own, stage, moment, reader, &mut all);
         }
         all
     }
@@ -114,7 +118,7 @@ impl Project<'_> {
         units: Vec<PathBuf>,
         stage: Option<&Stage>,
         moment: Moment,
-        read: &(impl Fn(RootPlan) -> T + Sync),
+        reader: &impl Reader<T>,
         all: &mut Simulated<T>,
     ) {
         let stage_of = |unit: &Path| {
@@ -139,58 +143,112 @@ impl Project<'_> {
             });
         add_errors(errors, &mut all.report);
         let (dependants, mut outputs) = (graph.dependants(), Outputs::new());
+        let group = stage.and_then(|stage| stage.name.as_deref());
         for level in graph.levels() {
-            let simulate = |index: &usize| {
+            let read = |index: &usize| {
                 let (node, index) = (&graph.nodes[*index], *index);
                 let (directory, stage) = (&node.directory, stage_of(&node.directory));
-                let setting = Setting { directory, stage, moment };
-                let mut examined = self.examine(setting, !node.dependencies.is_empty(), &outputs);
-                if index >= MAX_KEPT_UNITS && !included.contains(directory) {
-                    self.forget_unit(directory);
-                }
-                // What others include need not make sense alone.
-                let is_sound = examined.plan.is_some() && examined.report.errors().next().is_none();
-                if included.contains(directory) && !is_sound {
-                    examined = Examined::default();
-                    examined.facts.is_only_included = true;
-                }
-                let Examined { facts, report, plan, claims, outputs, .. } = examined;
-                let root = RootPlan {
-                    directory: directory.clone(),
-                    kind: RootKind::Unit(facts),
-                    stage: stage.name.clone(),
-                    is_requested: index < graph.requested,
-                    plan,
-                    report,
-                    claims,
+                let standing = [
+                    index < graph.requested,
+                    !node.dependencies.is_empty(),
+                    included.contains(directory),
+                ];
+                let fits = |given: &Given| {
+                    let Given::Unit { standing: earlier, asked, .. } = given else { return false };
+                    *earlier == standing
+                        && asked.iter().all(|(unit, earlier)| match (outputs.get(unit), earlier) {
+                            (Some(now), Some(earlier)) => now.is_same(earlier),
+                            (now, earlier) => now.is_none() && earlier.is_none(),
+                        })
                 };
-                let follows_source =
-                    self.request.run.as_ref().is_none_or(|run| run.applied.contains(directory));
-                let outputs = outputs.filter(|_| follows_source && !dependants[index].is_empty());
-                let outputs = outputs.map(|value| (directory.clone(), value));
-                (Simulated::of(root, self.request, read), outputs)
+                let simulate = || {
+                    let simulated = self.simulate_unit(
+                        Setting { directory, stage, moment },
+                        standing,
+                        &outputs,
+                    );
+                    if index >= MAX_KEPT_UNITS && !included.contains(directory) {
+                        self.forget_unit(directory);
+                    }
+                    simulated
+                };
+                let variant = ("unit", [group, stage.name.as_deref()]);
+                reader.read(Turn {
+                    project: self,
+                    directory,
+                    variant,
+                    fits: &fits,
+                    simulate: &simulate,
+                })
             };
             let mut promised = Vec::new();
             // What each unit yields is merged as it comes, as most of it is the same for all.
             for batch in level.chunks(BATCH) {
-                for (own, outputs) in batch.par_iter().map(simulate).collect::<Vec<_>>() {
-                    all.absorb(own);
-                    promised.extend(outputs);
+                let each = batch.par_iter().map(read).collect::<Vec<_>>();
+                for (index, (result, trail)) in batch.iter().zip(each) {
+                    all.add(result, &trail);
+                    let directory = &graph.nodes[*index].directory;
+                    if let Given::Unit { outputs: Some(own), .. } = &trail.given
+                        && !dependants[*index].is_empty()
+                        && self
+                            .request
+                            .run
+                            .as_ref()
+                            .is_none_or(|run| run.applied.contains(directory))
+                    {
+                        promised.push((directory.clone(), own.clone()));
+                    }
                 }
             }
             outputs.extend(promised);
         }
     }
 
-    /// A run asks the workspace what all its units use, so it keeps them.
+    fn simulate_unit(
+        &self,
+        setting: Setting<'_>,
+        standing: [bool; 3],
+        outputs: &Outputs,
+    ) -> (RootPlan, Given) {
+        let ([is_requested, has_dependencies, is_included], asked) = (standing, RefCell::default());
+        let mut examined = self.examine(setting, has_dependencies, outputs, &asked);
+        // What others include need not make sense alone.
+        let is_sound = examined.plan.is_some() && examined.report.errors().next().is_none();
+        if is_included && !is_sound {
+            examined = Examined::default();
+            examined.facts.is_only_included = true;
+        }
+        let Examined { facts, report, plan, claims, outputs: own, .. } = examined;
+        let root = RootPlan {
+            directory: setting.directory.to_owned(),
+            kind: RootKind::Unit(facts),
+            stage: setting.stage.name.clone(),
+            is_requested,
+            plan,
+            report,
+            claims,
+        };
+        let asked = asked.into_inner().into_iter().map(|unit| {
+            let value = outputs.get(&unit).cloned();
+            (unit, value)
+        });
+        (root, Given::Unit { standing, asked: asked.collect(), outputs: own })
+    }
+
+    /// A run asks the workspace what all its units use, and a later round may need any, so those keep them.
     fn forget_unit(&self, directory: &Path) {
-        if self.request.run.is_none() {
+        if self.request.run.is_none() && !Ledger::is_entered() {
             self.workspace.forget_unit(directory);
         }
     }
 
     /// A unit's edges, and the other units whose files it includes. An error comes up again later.
     fn links(&self, directory: &Path, stage: &Stage) -> (Vec<Edge>, Vec<PathBuf>) {
+        let slot = self.slot("links", directory, &stage.name);
+        Arc::unwrap_or_clone(slot.recall(|_| true, || self.read_links(directory, stage)))
+    }
+
+    fn read_links(&self, directory: &Path, stage: &Stage) -> (Vec<Edge>, Vec<PathBuf>) {
         let (outputs, invocation) = (Outputs::new(), self.invocation(directory));
         let host = &Preview::new(self, stage, &outputs, Doubts::default());
         let context = Context { workspace: self.workspace, host, invocation: &invocation };

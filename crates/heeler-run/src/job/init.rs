@@ -31,7 +31,11 @@ const SHARED_FLAGS: &[&str] = &[
 
 impl Job<'_> {
     pub(super) fn ensure_init(&mut self) -> Outcome {
-        if self.is_initialized()? { self.create_store_if_asked() } else { self.init(None).map(drop) }
+        if self.is_initialized()? {
+            self.create_store_if_asked()
+        } else {
+            self.init(None).map(drop)
+        }
     }
 
     fn is_initialized(&self) -> Outcome<bool> {

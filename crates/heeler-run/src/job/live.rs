@@ -49,7 +49,9 @@ impl Job<'_> {
             None => {}
         }
         let plan = self.first_live_plan()?;
-        let account = steps(&plan).find(|step| Cloud::ALL.iter().any(|cloud| cloud.account_resource() == Some(&step.kind)));
+        let account = steps(&plan).find(|step| {
+            Cloud::ALL.iter().any(|cloud| cloud.account_resource() == Some(&step.kind))
+        });
         if let Some(step) = account.filter(|_| !live.creates_accounts) {
             report.status = Status::Excluded;
             report.summary = Some(format!(

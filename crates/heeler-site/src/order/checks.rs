@@ -133,9 +133,7 @@ impl Reader<'_> {
             is_inside: self.is_inside,
             constraint: Constraint::Underived,
             is_whole: false,
-            message: vec![json!(
-                "A module that the block calls refuses one of its values."
-            )],
+            message: vec![json!("A module that the block calls refuses one of its values.")],
             inputs: BTreeSet::new(),
             reads_more: true,
             fails_by_default: false,

@@ -17,6 +17,7 @@ pub(crate) mod graph;
 pub(crate) mod info;
 pub(crate) mod init;
 pub(crate) mod kit;
+pub(crate) mod lsp;
 pub(crate) mod manual;
 pub(crate) mod net;
 pub(crate) mod pipeline;

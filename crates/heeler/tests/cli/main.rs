@@ -15,6 +15,7 @@ mod inspect;
 mod interrupts;
 mod inventory;
 mod live;
+mod lsp;
 mod migration;
 mod moto;
 mod net;

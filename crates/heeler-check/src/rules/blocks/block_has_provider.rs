@@ -47,7 +47,7 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
         let message = format!("this block configures the provider `{}` itself", provider.label());
         let help = "declare `configuration_aliases`, and let `config_tf` or the tenant configure providers";
         let finding = advice.add(provider.header(), message, help);
-        if subject.around.called.contains(&subject.module.directory) {
+        if subject.around.is_called(&subject.module.directory) {
             finding.grade(Severity::Warning);
         }
     }

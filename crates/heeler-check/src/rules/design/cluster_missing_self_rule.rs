@@ -1,5 +1,5 @@
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use heeler_module::{Declared, Module, Resource, Tree};
@@ -110,7 +110,7 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
     }
     for group in openings(subject, &subject.tree) {
         let callers = subject.around.callers_of(&subject.module.directory);
-        let still_lacks_it = |caller: &&Path| {
+        let still_lacks_it = |caller: &PathBuf| {
             subject.project.tree(caller).is_none_or(|tree| !openings(subject, &tree).is_empty())
         };
         if callers.is_empty() || callers.iter().any(still_lacks_it) {

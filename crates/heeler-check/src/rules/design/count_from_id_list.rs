@@ -114,8 +114,7 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
     if !subject.module.variables.iter().any(is_id_list) {
         return;
     }
-    for repetition in subject.repetitions().filter(|own| !subject.around.errors.contains(&own.span))
-    {
+    for repetition in subject.repetitions().filter(|own| !subject.around.has_error_at(own.span)) {
         let (list, help) = if let Some(list) = set_in(subject, repetition) {
             (list, "take a map with fixed keys, whose values may be unknown")
         } else if let Some(list) = old_length_in(subject, repetition) {

@@ -103,7 +103,9 @@ impl Trial<'_> {
 fn ignores_changes(run: &Run<'_>, id: Id) -> bool {
     let lifecycles = run.instance(id).resource().block().body.blocks_of("lifecycle");
     let mut lists = lifecycles.filter_map(|block| block.body.value("ignore_changes"));
-    lists.any(|list| list.references().iter().any(|own| !["labels", "tags", "tags_all"].contains(&own.root)))
+    lists.any(|list| {
+        list.references().iter().any(|own| !["labels", "tags", "tags_all"].contains(&own.root))
+    })
 }
 
 fn report(run: &Run<'_>, trial: &Trial<'_>) {
@@ -125,7 +127,9 @@ fn report(run: &Run<'_>, trial: &Trial<'_>) {
     found = places.fold(found, |found, span| found.with_label(span, "together with this"));
     let other =
         constraint.expr("other").and_then(|other| view.views.id_of(&evaluate(other, view).ok()?));
-    if constraint.fault == Fault::Drift && other.into_iter().chain([view.id]).any(|id| ignores_changes(run, id)) {
+    if constraint.fault == Fault::Drift
+        && other.into_iter().chain([view.id]).any(|id| ignores_changes(run, id))
+    {
         return;
     }
     if let Some(other) = other.filter(|other| run.header(*other) != run.header(view.id)) {

@@ -86,7 +86,11 @@ pub fn read_policy(value: &Value, documents: Documents<'_, '_>) -> Option<Result
     read(documents, value, 0)
 }
 
-fn read(documents: Documents<'_, '_>, value: &Value, depth: usize) -> Option<Result<Value, String>> {
+fn read(
+    documents: Documents<'_, '_>,
+    value: &Value,
+    depth: usize,
+) -> Option<Result<Value, String>> {
     match documents(value) {
         Some(source) => (depth < MAX_DEPTH).then(|| Ok(of_data_source(documents, source, depth))),
         None => Some(decode(value)?.map(|policy| with_lists(&policy, ""))),
@@ -127,8 +131,9 @@ fn of_data_source(documents: Documents<'_, '_>, arguments: &Arguments, depth: us
         .into_iter()
         .flat_map(|all| all.cause().map(|_| all).into_iter().chain(all.items()))
     {
-        let theirs =
-            read(documents, source, depth + 1).and_then(Result::ok).filter(|_| source.marks().is_empty());
+        let theirs = read(documents, source, depth + 1)
+            .and_then(Result::ok)
+            .filter(|_| source.marks().is_empty());
         match theirs
             .as_ref()
             .and_then(|policy| policy.get("Statement"))

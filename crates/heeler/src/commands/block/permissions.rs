@@ -35,10 +35,13 @@ pub(super) fn run(args: &Args, context: &Context) -> Result {
     let draft = reveal_block(&repository, &hub, &id)?;
     let (folder, root) = (draft.absolute(&id.module_directory()), [repository.root.clone()]);
     let settings = settings(&repository.root, context)?;
-    let assessment = SimulationArgs::default().with_project(&root, &settings, context, |project| {
-        let found = in_parallel(|| project.tree(&folder).map(|tree| Assessment::of(project, &tree)))?;
-        Ok(found.ok_or_else(|| Diagnostic::unplaced(format!("cannot read the code of `{id}`")))?)
-    })?;
+    let assessment =
+        SimulationArgs::default().with_project(&root, &settings, context, |project| {
+            let found =
+                in_parallel(|| project.tree(&folder).map(|tree| Assessment::of(project, &tree)))?;
+            Ok(found
+                .ok_or_else(|| Diagnostic::unplaced(format!("cannot read the code of `{id}`")))?)
+        })?;
     let doubts: Vec<String> = (assessment.doubts().iter())
         .map(|doubt| match context.line_of(doubt.span) {
             Some((file, line)) => format!("{file}:{line}: {}", doubt.reason),
@@ -75,7 +78,9 @@ fn to_json(id: &BlockId, assessment: &Assessment, doubts: &[String]) -> Value {
             "neededBy": needs.collect::<Vec<_>>(),
         })
     };
-    let all = |identity| assessment.requirements(identity).into_iter().map(requirement).collect::<Value>();
+    let all = |identity| {
+        assessment.requirements(identity).into_iter().map(requirement).collect::<Value>()
+    };
     json!({
         "id": id,
         "hasBackplane": assessment.grants.is_some(),
@@ -101,9 +106,15 @@ fn row(requirement: &Requirement<'_>) -> [String; 4] {
     others.retain(|own| *own != first.resource);
     others.sort_unstable();
     others.dedup();
-    let more = if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
+    let more =
+        if others.is_empty() { String::new() } else { format!(" and {} more", others.len()) };
     let granted = requirement.verdict.map_or("none", word_for).to_owned();
-    [requirement.permission.replace('|', " or "), when, granted, format!("{}{more}", first.resource)]
+    [
+        requirement.permission.replace('|', " or "),
+        when,
+        granted,
+        format!("{}{more}", first.resource),
+    ]
 }
 
 fn print(assessment: &Assessment, doubts: &[String]) {
@@ -119,10 +130,14 @@ fn print(assessment: &Assessment, doubts: &[String]) {
         };
         format!("{BOLD}{title}{BOLD:#}\n{body}")
     };
-    let mut sections =
-        [("To plan", Identity::Plan), ("To apply and destroy", Identity::Apply)].map(section).to_vec();
+    let mut sections = [("To plan", Identity::Plan), ("To apply and destroy", Identity::Apply)]
+        .map(section)
+        .to_vec();
     for (title, lines) in [
-        ("Types whose permissions heeler does not know", needs.unchecked.keys().collect::<Vec<_>>()),
+        (
+            "Types whose permissions heeler does not know",
+            needs.unchecked.keys().collect::<Vec<_>>(),
+        ),
         ("Types of which it knows only the main ones", needs.partly_checked.keys().collect()),
         ("What it cannot tell", doubts.iter().collect()),
     ] {

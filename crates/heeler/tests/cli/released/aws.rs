@@ -40,13 +40,15 @@ fn its_foundation_takes_the_new_kit_and_the_plan_identity_without_a_loss() {
     let organization = python(&sandbox, ORGANIZATION);
     let (sets, root) = organization.split_once("\n--set parent_id=").unwrap();
     let sets = sets.replace("--set existing_permission_sets.", "").replace('=', "=\"");
-    let inputs = format!("inputs = {{\nexisting_permission_sets = {{{}}}", sets.replace(' ', "\","));
+    let inputs =
+        format!("inputs = {{\nexisting_permission_sets = {{{}}}", sets.replace(' ', "\","));
     edit("buildingblocks/account/backplane/terragrunt.hcl", "inputs = {", &inputs);
     edit("tenants/shop/main.tf", "r-abcd", root);
     // The clusters' network is made up.
     sandbox.heeler(".", "tenant remove shop consul_cluster").succeeds();
     std::fs::remove_dir_all(sandbox.path(&format!("{PLATFORM}/tenants/shop/apart"))).unwrap();
-    let deploy = ["foundation deploy --bootstrap --auto-approve", "foundation deploy --auto-approve"];
+    let deploy =
+        ["foundation deploy --bootstrap --auto-approve", "foundation deploy --auto-approve"];
     for command in deploy {
         sandbox.heeler(".", command).succeeds();
     }
@@ -64,5 +66,7 @@ fn its_foundation_takes_the_new_kit_and_the_plan_identity_without_a_loss() {
     }
     let after = grants(&sandbox);
     assert!(before.len() > 50 && before.is_subset(&after), "{:?}", before.difference(&after));
-    assert!(after.contains("dev-lab-account-plan trusts arn:aws:iam::123456789012:role/dev-lab-plan"));
+    assert!(
+        after.contains("dev-lab-account-plan trusts arn:aws:iam::123456789012:role/dev-lab-plan")
+    );
 }

@@ -111,9 +111,14 @@ fn one_deploy_makes_an_account_and_a_service_in_that_account() {
         "foundation deploy --bootstrap --auto-approve",
     ]);
     sandbox.heeler(".", DEPLOY).succeeds().says("6 units: 6 succeeded");
-    assert_eq!(python(&sandbox, SERVICES), "master [] []\nShop ['web'] ['prod-cloud-account-plan']");
+    assert_eq!(
+        python(&sandbox, SERVICES),
+        "master [] []\nShop ['web'] ['prod-cloud-account-plan']"
+    );
     has_no_finding(&sandbox);
-    let reach = format!("net reach {SHOP}/vpc//aws_subnet.private[0] {SHOP}/ecs-service//aws_security_group.service --port tcp/80");
+    let reach = format!(
+        "net reach {SHOP}/vpc//aws_subnet.private[0] {SHOP}/ecs-service//aws_security_group.service --port tcp/80"
+    );
     sandbox.heeler(".", &reach).succeeds().says("tcp/80: deny");
 
     // A pipeline's roles cannot read this.
@@ -130,7 +135,8 @@ fn one_deploy_makes_an_account_and_a_service_in_that_account() {
 fn an_aws_account_feeds_its_budget() {
     let sandbox = Sandbox::new();
     start(&sandbox, "--type aws --account-id 012345678901 --region eu-west-1");
-    sandbox.refuses(&format!("tenant add shop aws/budget-alert {BUDGET}"), "add `aws/account` first");
+    sandbox
+        .refuses(&format!("tenant add shop aws/budget-alert {BUDGET}"), "add `aws/account` first");
     sandbox.all(&[
         &format!("tenant add shop aws/account --set account_name=Shop --set email=shop@example.com --set parent_id=r-abcd --set admins.leads={GUID} {TAGS}"),
         &format!("tenant add shop aws/budget-alert {BUDGET} --set region=us-east-1"),
