@@ -46,11 +46,11 @@ pub(crate) const COMMANDS: &[(Command, &[&str], &str)] = &[
     (StackRun, &["stack run"], "The same as `run --all`"),
     (StackOutput, &["stack output"], "Print the outputs of the stacks' units"),
     (StackClean, &["stack clean"], "Remove what stacks have generated, unless it holds state"),
+    (Bootstrap, &["backend bootstrap"], "Create the S3 or GCS store of this unit's state"),
 ];
 
 /// Each with what to do.
 pub(crate) const REFUSED_COMMANDS: &[(&str, &str)] = &[
-    ("backend bootstrap", "create the state store with a bootstrap unit"),
     ("backend delete", "destroy the unit, then delete its empty state with the cloud's own tools"),
     ("backend migrate", "run `init -migrate-state` in the unit, or use `heeler tenant move`"),
     ("catalog", "use `heeler block list`"),

@@ -24,7 +24,7 @@ const NO_COMMAND: &[Group] = &[];
 const NARROW: &str = "choose units with `--filter` on `plan` or `run`, or with `--module`";
 const CHANGED: &str = "use `--changed REF`";
 const COMPATIBLE: &str = "use `heeler terragrunt`, which obeys it";
-const ASSUME: &str = "assume the role first, or use `assume_role` in the provider and backend";
+const ASSUME: &str = "set `iam_role` in the configuration, or assume the role first";
 const LOGS: &str = "heeler writes its own messages, to standard error";
 const PROVIDERS: &str = "All units share heeler's own cache of providers";
 const FETCHING: &str = "heeler has its own cache of sources";
@@ -109,14 +109,17 @@ pub(crate) const FLAGS: &[Flag] = &[
     switch("no-auto-retry", RUN).opposite("TERRAGRUNT_AUTO_RETRY").decides(Engine).works("Ignores `retry` rules"),
     text("auth-provider-cmd", ENGINE).formerly(&["auth-provider-cmd"]).decides(Engine).refused("sign in first"),
     switch("no-discovery-auth-provider-cmd", &[RUNS, &[Find, List]]).prefixed_in(&[List]).accepted("heeler runs no such command"),
-    text("iam-assume-role", ENGINE).formerly(&["iam-role"]).decides(Engine).refused(ASSUME),
-    text("iam-assume-role-duration", ENGINE).formerly(&["iam-assume-role-duration"]).decides(Engine).refused(ASSUME),
-    text("iam-assume-role-session-name", ENGINE).formerly(&["iam-assume-role-session-name"]).decides(Engine).refused(ASSUME),
-    text("iam-assume-role-web-identity-token", ENGINE).formerly(&["iam-web-identity-token", "iam-assume-role-web-identity-token"]).decides(Engine).refused(ASSUME),
-    switch("backend-bootstrap", RUN).decides(Nothing).refused("create the state store with a bootstrap unit"),
+    text("iam-assume-role", ENGINE).formerly(&["iam-role"]).decides(Engine).instead(ASSUME).works("Reaches AWS as this role, whatever `iam_role` says"),
+    text("iam-assume-role-duration", ENGINE).formerly(&["iam-assume-role-duration"]).decides(Engine).instead(ASSUME).works("Sets the seconds that each session of the role lasts"),
+    text("iam-assume-role-session-name", ENGINE).formerly(&["iam-assume-role-session-name"]).decides(Engine).instead(ASSUME).works("Names those sessions"),
+    text("iam-assume-role-web-identity-token", ENGINE).formerly(&["iam-web-identity-token", "iam-assume-role-web-identity-token"]).decides(Engine).instead(ASSUME)
+        .works("Assumes the role with this OIDC token, or with the one in this file"),
+    switch("backend-bootstrap", RUN).decides(Nothing).works("First creates the S3 or GCS store, if it is missing"),
     switch("backend-bootstrap", &[LOOKS, &[Bootstrap]]).prefixed_in(&[List, Bootstrap]).accepted("It changes nothing in these commands"),
-    switch("backend-require-bootstrap", BACKEND).formerly(&["fail-on-state-bucket-creation"]).prefixed_in(&[List, Bootstrap]).accepted("heeler creates no state store unasked"),
-    switch("disable-bucket-update", BACKEND).formerly(&["disable-bucket-update"]).prefixed_in(&[List, Bootstrap]).accepted("heeler changes no state store that exists"),
+    switch("backend-require-bootstrap", BACKEND).formerly(&["fail-on-state-bucket-creation"]).prefixed_in(&[List, Bootstrap]).decides(Nothing)
+        .works("Fails where a missing store would be created"),
+    switch("disable-bucket-update", BACKEND).formerly(&["disable-bucket-update"]).prefixed_in(&[List, Bootstrap]).decides(Nothing)
+        .works("Leaves the settings of a store that exists as they are"),
     switch("destroy-dependencies-check", RUN).accepted("heeler always checks"),
     switch("no-destroy-dependencies-check", RUN).formerly(&["no-destroy-dependencies-check"]).accepted("heeler always checks; `heeler destroy --force` does not"),
     switch("tf-forward-stdout", RUN).formerly(&["forward-tf-stdout", "include-module-prefix"]).accepted("The engine's output never gets a prefix"),

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use heeler_run::{EngineCommand, Options, Program};
 use heeler_syntax::Diagnostic;
 use heeler_units::{
-    CACHE_DIRECTORY, CONFIG_FILES, Evaluated, Filter, FilterFiles, Overrides, RENDER_COMMAND,
+    CACHE_DIRECTORY, CONFIG_FILES, Evaluated, Filter, FilterFiles, Overrides, RENDER_COMMAND, Role,
     assignments,
 };
 use path_clean::clean;
@@ -96,7 +96,24 @@ impl Line {
             plan_files,
             plan_documents: for_many("json-out-dir"),
             program: self.program()?,
+            bootstraps_backend: self.command == Command::Bootstrap
+                || self.is_on("backend-bootstrap"),
+            requires_backend: self.is_on("backend-require-bootstrap"),
+            keeps_backend_settings: self.is_on("disable-bucket-update"),
+            role: self.role()?,
             ..Options::default()
+        })
+    }
+
+    fn role(&self) -> Evaluated<Role> {
+        let text = |name| self.text(name).unwrap_or_default().to_owned();
+        let duration = "iam-assume-role-duration";
+        let seconds = self.text(duration).filter(|it| !it.is_empty()).map_or(Ok(0), str::parse);
+        Ok(Role {
+            arn: text("iam-assume-role"),
+            seconds: seconds.map_err(|_| invalid(duration)("expected seconds".to_owned()))?,
+            session_name: text("iam-assume-role-session-name"),
+            web_identity_token: text("iam-assume-role-web-identity-token"),
         })
     }
 
@@ -125,6 +142,7 @@ impl Line {
             Command::Exec => Some("exec"),
             Command::Render => Some(RENDER_COMMAND),
             Command::StackOutput => Some("output"),
+            Command::Bootstrap => Some("init"),
             _ => Some(""),
         };
         if let Some(name) = name {

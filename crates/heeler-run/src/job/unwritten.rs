@@ -101,7 +101,13 @@ mod tests {
             ("Failed to get existing workspaces: querying Cloud Storage failed: Error 403", false),
         ] {
             let (error, stderr) = (Box::new(Diagnostic::unplaced("")), stderr.to_owned());
-            let failure = Failure::Exited { error, stdout: String::new(), stderr, is_shown: false };
+            let failure = Failure::Exited {
+                code: Some(1),
+                error,
+                stdout: String::new(),
+                stderr,
+                is_shown: false,
+            };
             assert_eq!(is_first_write_refused(&failure), shows_it, "{failure:?}");
         }
     }

@@ -1,8 +1,8 @@
 //! `heeler backend create`
 
 use clap::builder::FalseyValueParser;
-use heeler_run::Session;
-use heeler_units::config_in;
+use heeler_run::{Options, Session};
+use heeler_units::{Filter, config_in};
 
 use crate::args::driver::{EngineSettings, exit_for, watch_interrupts};
 use crate::args::selection::FilterArgs;
@@ -32,12 +32,23 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
     // The store is the one that `init` would connect to.
     let mut options = args.settings.options(vec!["init".to_owned()], context)?;
     options.bootstraps_backend = true;
+    create(options, is_many.then_some(filters), !args.settings.non_interactive, context)
+}
+
+/// Takes this unit, or with `filters` the units below.
+pub(crate) fn create(
+    options: Options,
+    filters: Option<Vec<Filter>>,
+    may_ask: bool,
+    context: &Context,
+) -> Result {
+    let is_many = filters.is_some();
     let mut console = RunConsole::new(context);
-    console.may_ask = !args.settings.non_interactive;
+    console.may_ask = may_ask;
     let session = Session::new(&context.workspace, &console, options);
-    let selection = match is_many {
-        true => session.select_below(filters, &[], None)?.0,
-        false => session.select_here()?,
+    let selection = match filters {
+        Some(filters) => session.select_below(filters, &[], None)?.0,
+        None => session.select_here()?,
     };
     let queue = session.queue(selection)?;
     console.begin(if is_many { Layout::Collected } else { Layout::Bare }, queue.selected());

@@ -75,7 +75,8 @@ fn dispatch(line: &Line, context: &Context) -> Result {
     match line.command {
         _ if line.is_on("version") => print(format!("{NAME} version v{TERRAGRUNT_VERSION}\n")),
         command if line.is_on("help") => print(heeler_terragrunt::help(command)),
-        Command::Help | Command::Bootstrap => print(heeler_terragrunt::help(Command::Help)),
+        Command::Help => print(heeler_terragrunt::help(Command::Help)),
+        Command::Bootstrap => running::bootstrap(line, context),
         Command::Run | Command::StackRun | Command::Exec => running::run(line, context),
         Command::Find | Command::List | Command::Graph => {
             let (text, warnings) =

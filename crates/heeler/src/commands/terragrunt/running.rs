@@ -1,9 +1,10 @@
-//! `run`, its shortcuts, `stack run` and `exec`.
+//! `run`, its shortcuts, `stack run`, `exec` and `backend bootstrap`.
 
 use heeler_run::{Failure, Options, Report};
 use heeler_terragrunt::{Line, ReportFile};
 
 use crate::args::driver::{Manner, exit_for};
+use crate::commands::backend::create::create;
 use crate::commands::run::Run;
 use crate::context::Context;
 use crate::error::{Exit, Result};
@@ -35,6 +36,11 @@ pub(super) fn run(line: &Line, context: &Context) -> Result {
         }
     }
     Ok(reports.iter().find_map(exit_of_child).unwrap_or_else(|| exit_for(&reports)))
+}
+
+pub(super) fn bootstrap(line: &Line, context: &Context) -> Result {
+    let filters = line.is_for_many().then(|| line.filters(&context.directory)).transpose()?;
+    create(line.options(&context.directory)?, filters, !line.is_on("non-interactive"), context)
 }
 
 /// Terragrunt passes on the exit code of the engine, a hook or the program that failed.
