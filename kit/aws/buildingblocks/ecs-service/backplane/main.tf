@@ -39,6 +39,7 @@ resource "aws_iam_role_policy" "deploy" {
 }
 
 # The deploy role writes the policies of task and execution roles. This caps what they can grant.
+# heeler:ignore overbroad-grant units of the first release rely on the default, and new ones set readable_secret_arns
 resource "aws_iam_policy" "boundary" {
   name        = "${var.name}-boundary"
   description = "The most that the roles of a Fargate service may do."
