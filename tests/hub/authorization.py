@@ -143,6 +143,8 @@ class Account:
 
         def request(action: str, arn: str, more: dict[str, str] | None = None) -> Request:
             context = {"aws:RequestedRegion": call.region, **self._facts[arn], **(more or {})}
+            if policy := call.parameters.get("PolicyArn"):
+                context["iam:PolicyARN"] = policy
             return Request(action, arn, context)
 
         # A listener is checked through its balancer alone.

@@ -61,6 +61,6 @@ def _holds(operator: str, wanted: list[str], value: str | None) -> bool:
             return value is None or value in wanted
         case "StringNotEquals":
             return value not in wanted
-        case "StringLike":
+        case "StringLike" | "ArnEquals":
             return value is not None and any(matches(pattern, value) for pattern in wanted)
     raise NotImplementedError(f"the condition operator {operator}")

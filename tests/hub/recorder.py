@@ -69,9 +69,10 @@ class _Handler(BaseHTTPRequestHandler):
 
     def relay(self) -> None:
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        signature = re.search(r"=(\w+)/\d+/([\w-]+)/([\w-]+)/", self.headers["Authorization"])
-        assert signature, self.headers
-        key, region, service = signature.groups()
+        signature = re.search(r"=(\w+)/\d+/([\w-]+)/([\w-]+)/", self.headers["Authorization"] or "")
+        # Only the exchange of an OIDC token is unsigned.
+        assert signature or b"Action=AssumeRoleWithWebIdentity" in body, self.headers
+        key, region, service = signature.groups() if signature else ("", "", "sts")
         operation, parameters = self.decode(service, body)
 
         if (stand_in := STAND_INS.get(f"{service}:{operation}")) is not None:
@@ -79,7 +80,7 @@ class _Handler(BaseHTTPRequestHandler):
         else:
             status, headers, answer = self.ask_moto(body)
         text = answer.decode(errors="replace")
-        if operation == "AssumeRole":
+        if operation.startswith("AssumeRole"):
             for new_key in re.findall(r"<AccessKeyId>(\w+)", text):
                 self.server.roles_by_key[new_key] = parameters["RoleArn"]
         role = self.server.roles_by_key.get(key)

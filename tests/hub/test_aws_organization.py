@@ -19,7 +19,9 @@ def test_the_organization_applies_settles_and_is_destroyed(sandbox: Sandbox, mot
     module.apply({"name": "prod", "allowed_regions": ["us-east-1"], "force_destroy": True})
     outputs = module.outputs()
     units = api.list_organizational_units_for_parent(ParentId=outputs["top_unit_id"])
-    assert {unit["Name"]: unit["Id"] for unit in units["OrganizationalUnits"]} == outputs["unit_ids"]
+    assert {unit["Name"]: unit["Id"] for unit in units["OrganizationalUnits"]} == outputs[
+        "unit_ids"
+    ]
     policies = api.list_policies_for_target(
         TargetId=outputs["top_unit_id"], Filter="SERVICE_CONTROL_POLICY"
     )
@@ -27,4 +29,6 @@ def test_the_organization_applies_settles_and_is_destroyed(sandbox: Sandbox, mot
     assert module.changes() == []
 
     module.destroy()
-    assert api.list_organizational_units_for_parent(ParentId=root["Id"])["OrganizationalUnits"] == []
+    assert (
+        api.list_organizational_units_for_parent(ParentId=root["Id"])["OrganizationalUnits"] == []
+    )

@@ -41,6 +41,7 @@ azure:
 # The account backplane is missing, as moto cannot manage permission sets.
 ACCOUNT_OF_BACKPLANE = {
     "budget-alert": ACCOUNT,
+    "ci-identity": WORKLOAD_ACCOUNT,
     "consul-cluster": WORKLOAD_ACCOUNT,
     "ecs-service": WORKLOAD_ACCOUNT,
     "helix-core": WORKLOAD_ACCOUNT,

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 
+use heeler_repo::{digest, originals_file};
+use serde_json::{Map, Value, json};
+
 use super::restore;
 use crate::moto::{ORGANIZATION, python, with_moto};
 use crate::sandbox::Sandbox;
@@ -28,10 +31,26 @@ fn grants(sandbox: &Sandbox) -> BTreeSet<String> {
     python(sandbox, GRANTS).lines().map(str::to_owned).collect()
 }
 
+/// The record leaves them out, as they only repeat its unedited kit.
+fn restore_originals(sandbox: &Sandbox) {
+    let lock: Value = serde_json::from_str(&sandbox.read("heeler.lock")).unwrap();
+    for import in lock["imports"].as_object().unwrap().keys() {
+        let listed = sandbox.run("find", ".", &format!("{import} -type f")).succeeds().stdout;
+        let original = |file: &str| {
+            let text = sandbox.read(file);
+            (file.to_owned(), json!({ "sha256": digest(text.as_bytes()), "text": text }))
+        };
+        let files: Map<String, Value> = listed.lines().map(original).collect();
+        sandbox
+            .write(&originals_file(import), &json!({ "version": 1, "files": files }).to_string());
+    }
+}
+
 #[test]
 fn its_foundation_takes_the_new_kit_and_the_plan_identity_without_a_loss() {
     let (sandbox, _moto) = with_moto();
     restore(&sandbox, "aws_tenant");
+    restore_originals(&sandbox);
     let edit = |file: &str, old: &str, new: &str| {
         sandbox.edit(&format!("{PLATFORM}/{file}"), old, new);
     };
@@ -54,10 +73,7 @@ fn its_foundation_takes_the_new_kit_and_the_plan_identity_without_a_loss() {
     }
     let before = grants(&sandbox);
 
-    // The record lacks the originals that `kit update` merges with.
-    for id in ["bootstrap", "account", "consul-cluster"] {
-        sandbox.heeler(".", &format!("kit import aws/{id} --force")).succeeds();
-    }
+    sandbox.heeler(".", "kit update").succeeds();
     let line = "plan_principal_ids = try(dependency.bootstrap.outputs.plan_principal_ids, [])";
     let backplane = "buildingblocks/account/backplane/terragrunt.hcl";
     edit(backplane, "inputs = {", &format!("inputs = {{\n{line}"));

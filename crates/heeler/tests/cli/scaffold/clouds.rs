@@ -210,6 +210,30 @@ fn two_tenants_have_no_finding(sandbox: &Sandbox, cloud: &str, orders: &[&str]) 
 }
 
 #[test]
+fn two_aws_tenants_can_have_every_block() {
+    let sandbox = Sandbox::new();
+    start(&sandbox, "--type aws --account-id 123456789012 --region eu-west-1");
+    let secret = "arn:aws:secretsmanager:eu-west-1:123456789012:secret:helix-core/TENANT";
+    two_tenants_have_no_finding(
+        &sandbox,
+        "aws",
+        &[
+            &format!(
+                "account --set account_name=TENANT --set email=TENANT@example.com --set parent_id=r-abcd --set admins.leads={GUID} {TAGS}"
+            ),
+            &format!("budget-alert {BUDGET}"),
+            "ci-identity --set subjects=repo:acme/TENANT:environment:production --set roles.deploy=arn:aws:iam::aws:policy/PowerUserAccess",
+            "vpc --set address_space=auto --prefix 22",
+            "consul-cluster --set cluster_name=TENANT --set ami_id=ami-12c6146b --set instance_type=t3.small",
+            "ecs-service --set name=web --set image=nginx --set container_port=80",
+            &format!(
+                "helix-core --set name=depot --set ami_id=ami-12c6146b --set admin_secret_arns.username={secret}-name-AbCdEf --set admin_secret_arns.password={secret}-password-AbCdEf"
+            ),
+        ],
+    );
+}
+
+#[test]
 fn two_azure_tenants_can_have_every_block() {
     let sandbox = Sandbox::new();
     start(

@@ -5,6 +5,13 @@ include "platform" {
 
 locals {
   aws = include.platform.locals.platform.aws
+
+  # Identities are in the platform's own account, unless a member account is named.
+  account_id = regex("^[0-9]{12}$", try(local.aws.workloadAccountId, local.aws.accountId))
+  partition  = startswith(local.aws.region, "cn-") ? "aws-cn" : startswith(local.aws.region, "us-gov-") ? "aws-us-gov" : "aws"
+  access_role_arns = local.account_id == local.aws.accountId ? [] : [
+    "arn:${local.partition}:iam::${local.account_id}:role/${regex("^[\\w+=,.@/-]+$", local.aws.accountAccessRole)}"
+  ]
 }
 
 terraform {
@@ -24,8 +31,12 @@ generate "provider" {
   contents  = <<-EOT
     provider "aws" {
       region              = ${jsonencode(regex("^[a-z0-9-]+$", local.aws.region))}
-      allowed_account_ids = [${jsonencode(regex("^[0-9]{12}$", local.aws.accountId))}]
-    }
+      allowed_account_ids = [${jsonencode(local.account_id)}]
+    %{for arn in local.access_role_arns}
+      assume_role {
+        role_arn = ${jsonencode(arn)}
+      }
+    %{endfor}}
   EOT
 }
 
