@@ -50,6 +50,10 @@ impl Assessment {
         Self { needs: Needs::of(project, block), grants }
     }
 
+    pub fn has_backplane(project: &Project<'_>, block: &Tree) -> bool {
+        backplane_of(project, &block.root().directory).is_some()
+    }
+
     /// Without an identity of its own, a plan runs as whoever applies.
     pub fn rights(&self, identity: Identity) -> Option<&Rights> {
         let grants = self.grants.as_ref()?;
@@ -59,9 +63,11 @@ impl Assessment {
     /// By permission. An apply reads too.
     pub fn requirements(&self, identity: Identity) -> Vec<Requirement<'_>> {
         let is_maker = identity == Identity::Apply;
-        let occasion = |need: &Need| match is_maker && need.is_owned {
-            true => need.occasion.max(Occasion::WithoutOwnership),
-            false => need.occasion,
+        let sets_up_provider = self.grants.as_ref().is_some_and(|own| own.sets_up_provider);
+        let occasion = |need: &Need| match need.occasion {
+            Occasion::WithoutAnyRole if !sets_up_provider => Occasion::Sometimes,
+            own if is_maker && need.is_owned => own.max(Occasion::WithoutOwnership),
+            own => own,
         };
         let all = self.needs.all.iter();
         let mut all: Vec<_> =

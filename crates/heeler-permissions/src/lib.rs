@@ -12,6 +12,7 @@ mod needs;
 mod pattern;
 mod samples;
 mod tables;
+mod templates;
 #[cfg(test)]
 mod tests;
 

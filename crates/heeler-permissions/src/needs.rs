@@ -1,6 +1,6 @@
 //! The permissions that the resources and data sources of a block need.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use heeler_cloud::usual_name;
@@ -14,7 +14,9 @@ use serde::Serialize;
 
 use crate::deployment::{Deployment, members, plans};
 use crate::grants::{Doubt, Rights};
-use crate::tables::{Condition, Operation, Row, TYPES, cloud_of};
+use crate::samples::NO_INSTANCE;
+use crate::tables::{Condition, Operation, Row, TYPES, cloud_of, rows_in_template};
+use crate::templates::{is_template, resources_of};
 
 /// When a permission is needed, the surest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -28,6 +30,8 @@ pub enum Occasion {
     OptionalInput,
     /// In a Google project that the block makes, whose maker is its Owner at first.
     WithoutOwnership,
+    /// By the provider as it starts. Azure gives this to whoever has any role in the subscription.
+    WithoutAnyRole,
     /// For some changes of a resource that exists.
     Change,
     /// It depends on the account, or on something else that the code does not show.
@@ -85,7 +89,9 @@ impl Needs {
     pub fn of(project: &Project<'_>, block: &Arc<Tree>) -> Self {
         let mut needs = Self { doubts: Doubt::about_unread(block).collect(), ..Self::default() };
         let mut found: BTreeMap<_, Need> = BTreeMap::new();
+        let mut deployed = HashSet::new();
         for (number, plan) in plans(project, block).enumerate() {
+            deployed.extend(plan.instances.iter().map(PlannedInstance::block));
             let deployment = Deployment::of(&plan);
             needs.taken.add_own_roles(&deployment);
             for instance in &deployment.plan.instances {
@@ -94,6 +100,14 @@ impl Needs {
                     if found.get(&key).is_none_or(|known| need.occasion < known.occasion) {
                         found.insert(key, need);
                     }
+                }
+            }
+        }
+        for (site, module) in block.sites.iter().map(|site| &site.module).enumerate() {
+            for (at, resource) in module.resources.iter().enumerate() {
+                if resource.needs_credentials() && !deployed.contains(&(site, at)) {
+                    let reason = format!("`{resource}` {NO_INSTANCE}");
+                    needs.doubts.push(Doubt::new(None, place_of(block, site, resource), reason));
                 }
             }
         }
@@ -143,12 +157,33 @@ impl Needs {
                 add(row, &address, occasion, row.condition.map(|condition| condition.text));
             }
         }
+        if is_template(resource.kind()) {
+            let (resources, is_whole) = resources_of(instance);
+            let reason =
+                format!("heeler does not know all that the template of `{resource}` makes");
+            let doubt = Doubt::new(Some(cloud), span, reason);
+            if !is_whole && !self.doubts.contains(&doubt) {
+                self.doubts.push(doubt);
+            }
+            for own in resources {
+                let Some(rows) = rows_in_template(&own.kind) else {
+                    self.unchecked.entry(own.kind).or_insert(span);
+                    continue;
+                };
+                for row in rows {
+                    let is_sure = !row.is_uncertain && !own.is_optional;
+                    let occasion = if is_sure { Occasion::Always } else { Occasion::Sometimes };
+                    add(&row, &address, occasion, None);
+                }
+            }
+        }
         // The only condition that a provider's row can have is on its version.
         let choice = deployment.plan.selection.of(instance.module(), resource);
         for row in TYPES.get(&*provider).into_iter().flat_map(|facts| &facts.rows) {
             let versions = row.condition.and_then(|condition| condition.value);
             let is_sure = versions.is_none_or(|it| choice.is_some_and(|own| own.is_within(it)));
-            add(row, &provider, if is_sure { Occasion::Always } else { Occasion::Sometimes }, None);
+            let occasion = if is_sure { Occasion::WithoutAnyRole } else { Occasion::Sometimes };
+            add(row, &provider, occasion, None);
         }
         needs
     }

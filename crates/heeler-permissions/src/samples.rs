@@ -13,6 +13,8 @@ pub const PLAN_PRINCIPALS: &str = "plan_principal_ids";
 /// A module with more inputs than this is not tried with each of them alone.
 pub(crate) const MAX_INPUTS: usize = 128;
 
+pub(crate) const NO_INSTANCE: &str = "has no instance with the inputs that heeler tried";
+
 const SAMPLE: &str = "heeler-sample";
 
 /// What each element of a variable's collection is. It is in lower case, so that `lower` keeps it.

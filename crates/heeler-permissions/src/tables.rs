@@ -99,7 +99,7 @@ impl Condition {
     }
 }
 
-/// By `TYPE`, `data.TYPE` or `provider.NAME`.
+/// By `TYPE`, `data.TYPE`, `provider.NAME` or `template.TYPE`.
 pub(crate) static TYPES: LazyLock<HashMap<&str, Facts>> = LazyLock::new(|| {
     let mut types = HashMap::new();
     for (text, is_partial) in [(GENERATED, true)].into_iter().chain(WRITTEN.map(|it| (it, false))) {
@@ -114,6 +114,22 @@ pub(crate) static TYPES: LazyLock<HashMap<&str, Facts>> = LazyLock::new(|| {
     }
     types
 });
+
+/// For a resource in an ARM template. Most need only the operation that is named after their type.
+pub(crate) fn rows_in_template(kind: &str) -> Option<Vec<Row>> {
+    if let Some(facts) = TYPES.get(&*format!("template.{}", kind.to_lowercase())) {
+        return Some(facts.rows.clone());
+    }
+    let (wanted, rows) = (format!("{kind}/write"), TYPES.values().flat_map(|facts| &facts.rows));
+    let names = rows.flat_map(|row| row.permissions.split([' ', '|']));
+    let permissions = names.filter(|name| name.eq_ignore_ascii_case(&wanted)).min()?;
+    Some(vec![Row {
+        operation: Operation::Create,
+        is_uncertain: false,
+        condition: None,
+        permissions,
+    }])
+}
 
 /// Writing an object is the least of the writes, as a pipeline does that with its artifacts too.
 pub(crate) const OBJECT_WRITES: [(Cloud, &str); 3] = [
@@ -147,7 +163,7 @@ pub(crate) static WRITES: LazyLock<Vec<(Cloud, &str)>> = LazyLock::new(|| {
 });
 
 /// Creating a resource also takes permissions that only read or use another.
-fn is_write(permission: &str) -> bool {
+pub(crate) fn is_write(permission: &str) -> bool {
     let verb = permission.rsplit([':', '/', '.']).next().unwrap_or_default();
     let harmless =
         ["Describe", "Get", "List", "Pass", "action", "actAs", "get", "list", "read", "use"];

@@ -12,6 +12,14 @@ enum Change {
     Move(&'static str, &'static str),
 }
 
+const AZURERM_4_NETWORK: &str = r#"terraform {
+  required_providers {
+    azurerm = { source = "hashicorp/azurerm", version = "~> 4.0" }
+  }
+}
+data "azurerm_subscription" "a" {}
+resource "azurerm_virtual_network" "a" {}"#;
+
 /// A rule, the severity of its gravest finding, and the changes.
 #[rustfmt::skip]
 const CASES: &[(&str, &str, &[Change])] = &[
@@ -142,6 +150,17 @@ const CASES: &[(&str, &str, &[Change])] = &[
     ("unstable-start-date", "note", &[Swap("timestamp()", "time_static.start.rfc3339"), Add("more.tf", "resource \"time_static\" \"start\" {}")]),
     ("missing-permission", "silent", &[Swap("\"Reader\"", "\"A role of our own\"")]),
     ("missing-permission", "warning", &[Swap("principal_ids", "plan_principal_ids"), Swap("\"Reader\"", "\"AcrPull\"")]),
+    ("missing-permission", "silent", &[Swap("\"Reader\"", "\"Contributor\""), Add("logs/buildingblock/more.tf", "resource \"azuread_group\" \"a\" {}")]),
+    ("missing-permission", "silent", &[Move("logs/backplane/main.tf", "other/backplane/main.tf")]),
+    ("missing-permission", "silent", &[Swap("\"Reader\"", "\"Network Contributor\""), Add("logs/buildingblock/main.tf", AZURERM_4_NETWORK)]),
+    ("missing-permission", "note", &[Swap("\"Reader\"", "\"Network Contributor\""), Add("logs/buildingblock/main.tf", AZURERM_4_NETWORK), Add("logs/backplane/more.tf", "output \"config_tf\" { value = \"\" }")]),
+    ("backplane-without-plan-identity", "silent", &[Swap("output \"plan_principal_ids\"", "output \"principal_ids\"")]),
+    ("overbroad-grant", "note", &[Swap("secretsmanager:GetSecretValue", "ec2:RunInstances"), Swap("arn:aws:secretsmanager:*:*:secret:*", "*")]),
+    ("plan-identity-can-write", "silent", &[Swap("for_each = var.plan_principal_ids", "for_each = var.principal_ids"), Add("dns/backplane/more.tf", "variable \"principal_ids\" { type = set(string) }")]),
+    ("api-enabled-outside-tenant", "silent", &[Add("zone/buildingblock/more.tf", "resource \"google_project_service\" \"a\" { service = \"dns.googleapis.com\" }")]),
+    ("api-enabled-outside-tenant", "silent", &[Swap("project  = var.project_id", "project = \"acme-platform\"")]),
+    ("subscription-alias-not-shared", "silent", &[Add("subscription/buildingblock/more.tf", "locals { alias = azurerm_subscription.this.id }\nresource \"azurerm_role_assignment\" \"a\" { scope = local.alias }")]),
+    ("subscription-alias-not-shared", "note", &[Add("subscription/buildingblock/more.tf", "resource \"azurerm_role_assignment\" \"a\" { scope = \"/subscriptions/${azurerm_subscription.this.subscription_id}\" }")]),
     ("perpetual-drift", "silent", &[Swap("  ingress {", "  lifecycle { ignore_changes = [ingress] }\n  ingress {")]),
     ("perpetual-drift", "warning", &[Swap("  ingress {", "  lifecycle { ignore_changes = [tags] }\n  ingress {")]),
     ("cidr-overlap", "warning", &[Swap("vpc_id     = aws_vpc.main.id\n  cidr_block = \"10.0.8", "vpc_id = aws_vpc.other.id\n  cidr_block = \"10.0.8"), Add("more.tf", "resource \"aws_vpc\" \"other\" { cidr_block = \"10.0.8.0/22\" }")]),

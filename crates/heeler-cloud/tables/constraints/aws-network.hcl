@@ -767,6 +767,7 @@ constraint "route-repeats-inline-route" {
         cidr_block     = "0.0.0.0/0"
         nat_gateway_id = aws_nat_gateway.a.id
       }
+      lifecycle { ignore_changes = [route] }
     }
     resource "aws_route" "a" {
       route_table_id         = aws_route_table.a.id

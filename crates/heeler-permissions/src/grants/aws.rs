@@ -91,6 +91,11 @@ fn is_for_services(trust: &Value) -> bool {
     !statements.is_empty() && statements.iter().all(is_service)
 }
 
+fn is_on_region(condition: &Value) -> bool {
+    let is_region = |keys: &Value| matches!(keys.entries(), [(key, _)] if key.eq_ignore_ascii_case("aws:RequestedRegion"));
+    matches!(condition.entries(), [(_, keys)] if is_region(keys))
+}
+
 impl Reader<'_> {
     fn document(&self, value: &Value) -> Option<Value> {
         let data_source = |value: &Value| {
@@ -187,8 +192,9 @@ impl Reader<'_> {
                     let arns = each(part("Resource")).into_iter();
                     allowed.resources =
                         arns.map(|own| outline_of(own).unwrap_or("").into()).collect();
-                    allowed.has_condition = part("Condition").is_some();
+                    allowed.is_narrowed = part("Condition").is_some_and(|own| !is_on_region(own));
                 }
+                (None, Some(_)) => holder.doubt_denial(source),
                 _ => holder.doubt(source, "a statement of the policy"),
             }
         }

@@ -15,12 +15,12 @@ use std::sync::Arc;
 
 use heeler_module::{Declared, Mode, Resource, Tree};
 use heeler_project::Project;
-use heeler_repo::Cloud;
+use heeler_repo::{CONFIG_TF, Cloud};
 use heeler_syntax::Span;
 use heeler_value::Value;
 
 use crate::deployment::{Deployment, plans};
-use crate::samples::{MAX_INPUTS, PLAN_PRINCIPALS};
+use crate::samples::{MAX_INPUTS, NO_INSTANCE, PLAN_PRINCIPALS};
 pub use reach::{Excess, excesses};
 use rights::{Audience, Grant, Holder};
 pub use rights::{Doubt, Rights, Verdict, Write};
@@ -45,6 +45,8 @@ pub struct Grants {
     pub plan: Option<Rights>,
     /// One for each grant that lets those write.
     pub plan_writes: Vec<Write>,
+    /// Whether the backplane also says where the provider signs in, which may be outside its roles' scope.
+    pub(crate) sets_up_provider: bool,
 }
 
 impl Grants {
@@ -88,6 +90,7 @@ impl Grants {
             plan: has_planners.map(|span| plan.completed(&doubts, Some(span))),
             apply: apply.completed(&doubts, start),
             plan_writes,
+            sets_up_provider: root.output(CONFIG_TF).is_some(),
         }
     }
 }
@@ -117,7 +120,7 @@ fn doubt_about(resource: &Resource, is_deployed: bool) -> Option<Doubt> {
         (Some(*cloud), "may grant more than heeler can read")
     } else {
         let (cloud, _) = granting.into_iter().find(|(_, is_grant)| *is_grant && !is_deployed)?;
-        (Some(cloud), "has no instance with the inputs that heeler tried")
+        (Some(cloud), NO_INSTANCE)
     };
     Some(Doubt::new(cloud, resource.span(), format!("`{resource}` {reason}")))
 }

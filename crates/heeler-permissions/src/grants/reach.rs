@@ -7,7 +7,7 @@ use heeler_project::Project;
 use heeler_simulate::PlannedInstance;
 use heeler_syntax::Span;
 
-use super::rights::Holder;
+use super::rights::{Holder, Statement};
 use super::{aws, azure};
 use crate::deployment::{Deployment, outline_of, plans};
 
@@ -16,12 +16,15 @@ const SECRETS: [(&str, &[&str]); 2] = [
     ("secretsmanager:GetSecretValue", &[":secret:*", ":*:*"]),
     ("ssm:GetParameters", &[":parameter/*", ":parameter*", ":*:*"]),
 ];
+/// Each makes a disk from a snapshot, whose data its maker can then read.
+const RESTORES: [&str; 2] = ["ec2:CreateVolume", "ec2:RunInstances"];
 const DELETE_GROUP: &str = "Microsoft.Resources/subscriptions/resourceGroups/delete";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Excess {
     /// By this action.
     ReadsEverySecret(&'static str),
+    RestoresAnySnapshot(&'static str),
     DeletesAnyGroup,
 }
 
@@ -34,18 +37,32 @@ pub fn excesses(project: &Project<'_>, tree: &Arc<Tree>) -> Vec<(Excess, Span)> 
         return Vec::new();
     };
     let deployment = Deployment::of(&plan);
-    let secrets =
-        aws::grants(&deployment).into_iter().filter_map(|grant| secrets_in(&grant.holder));
+    let grants = aws::grants(&deployment).into_iter();
+    let data =
+        grants.flat_map(|own| [secrets_in(&own.holder), snapshots_in(&own.holder)]).flatten();
     let wide = azure::assignments(&deployment).filter(|own| !is_within_group(&deployment, own));
-    secrets.chain(wide.filter_map(|own| groups_in(&azure::role_of(&deployment, own)))).collect()
+    data.chain(wide.filter_map(|own| groups_in(&azure::role_of(&deployment, own)))).collect()
+}
+
+/// The statement that allows an action on `*`, or on ARNs with one of these ends.
+fn unlimited<'h>(holder: &'h Holder, action: &str, ends: &[&str]) -> Option<&'h Statement> {
+    let is_all = |arn: &String| arn == "*" || ends.iter().any(|end| arn.ends_with(end));
+    let mut open = holder.allowed.iter().filter(|own| !own.is_narrowed && own.covers(action));
+    open.find(|own| own.resources.iter().any(is_all)).filter(|_| !holder.withholds(action))
 }
 
 fn secrets_in(holder: &Holder) -> Option<(Excess, Span)> {
-    SECRETS.iter().filter(|(action, _)| !holder.withholds(action)).find_map(|(action, ends)| {
-        let is_all = |arn: &String| arn == "*" || ends.iter().any(|end| arn.ends_with(end));
-        let mut open = holder.allowed.iter().filter(|own| !own.has_condition && own.covers(action));
-        let statement = open.find(|own| own.resources.iter().any(is_all))?;
-        Some((Excess::ReadsEverySecret(action), statement.span))
+    SECRETS.iter().find_map(|(action, ends)| {
+        Some((Excess::ReadsEverySecret(action), unlimited(holder, action, ends)?.span))
+    })
+}
+
+/// A grant of all of EC2 hides nothing from whoever writes it.
+fn snapshots_in(holder: &Holder) -> Option<(Excess, Span)> {
+    RESTORES.iter().find_map(|action| {
+        let statement = unlimited(holder, action, &[":snapshot/*", ":*:*"])?;
+        let is_hidden = !statement.covers("ec2:ModifySnapshotAttribute");
+        is_hidden.then_some((Excess::RestoresAnySnapshot(action), statement.span))
     })
 }
 

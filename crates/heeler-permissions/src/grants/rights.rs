@@ -79,6 +79,8 @@ pub(super) struct Holder {
     cloud: Cloud,
     pub allowed: Vec<Statement>,
     denied: Vec<Statement>,
+    /// Whether a statement that cannot be read may take back what it is allowed.
+    may_deny: bool,
     /// The permissions, roles and policies as the code names them.
     named: BTreeSet<String>,
     withheld: BTreeSet<String>,
@@ -92,13 +94,14 @@ pub(super) struct Statement {
     pub span: Span,
     /// What is known of the ARNs that a statement of AWS is for.
     pub resources: Vec<String>,
-    pub has_condition: bool,
+    /// Whether it has a condition on more than the region.
+    pub is_narrowed: bool,
     /// False in a role or policy of the cloud's own.
     pub is_custom: bool,
 }
 
 impl Doubt {
-    pub(super) fn new(cloud: Option<Cloud>, span: Span, reason: String) -> Self {
+    pub(crate) fn new(cloud: Option<Cloud>, span: Span, reason: String) -> Self {
         Self { cloud, span: Some(span), reason, is_absence: false }
     }
 
@@ -145,7 +148,7 @@ impl Audience {
 impl Statement {
     fn new(source: &PlannedInstance, patterns: Vec<String>, exceptions: Vec<String>) -> Self {
         let (span, resources) = (source.resource().span(), Vec::new());
-        Self { patterns, exceptions, span, resources, has_condition: false, is_custom: true }
+        Self { patterns, exceptions, span, resources, is_narrowed: false, is_custom: true }
     }
 
     pub(super) fn covers(&self, permission: &str) -> bool {
@@ -176,7 +179,7 @@ fn texts<'v>(lists: impl IntoIterator<Item = &'v Value>) -> (Vec<String>, bool) 
 impl Holder {
     pub(super) fn new(cloud: Cloud) -> Self {
         let (allowed, denied, named, withheld, doubts) = Default::default();
-        Self { cloud, allowed, denied, named, withheld, doubts }
+        Self { cloud, allowed, denied, may_deny: false, named, withheld, doubts }
     }
 
     /// An exception that cannot be read is taken to leave nothing out.
@@ -203,11 +206,20 @@ impl Holder {
         exceptions: Option<&Value>,
         is_total: bool,
     ) {
-        let ((patterns, _), (spared, is_whole)) = (texts([patterns]), texts(exceptions));
+        let ((patterns, has_all_patterns), (spared, is_whole)) =
+            (texts([patterns]), texts(exceptions));
         self.withheld.extend(patterns.iter().filter(|_| exceptions.is_none()).cloned());
         if is_total && is_whole && source.doubt.is_none() {
             self.denied.push(Statement::new(source, patterns, spared));
         }
+        if is_total && !(is_whole && has_all_patterns) {
+            self.doubt_denial(source);
+        }
+    }
+
+    pub(super) fn doubt_denial(&mut self, source: &PlannedInstance) {
+        self.may_deny = true;
+        self.doubt(source, "all that is denied");
     }
 
     /// A role or policy of the cloud's own, by its name or id.
@@ -230,7 +242,7 @@ impl Holder {
 
     pub(super) fn doubt(&mut self, source: &PlannedInstance, what: &str) {
         let resource = source.resource();
-        let reason = format!("heeler cannot read {what} in `{resource}`");
+        let reason = format!("heeler does not know {what} in `{resource}`");
         self.doubts.push(Doubt::new(Some(self.cloud), resource.span(), reason));
     }
 
@@ -239,7 +251,8 @@ impl Holder {
     }
 
     fn allows(&self, permission: &str) -> bool {
-        self.allowed.iter().any(|own| own.covers(permission)) && self.denial(permission).is_none()
+        let is_denied = self.may_deny || self.denial(permission).is_some();
+        !is_denied && self.allowed.iter().any(|own| own.covers(permission))
     }
 
     /// The gravest of its writes. A plan may lock its state, so that is none.

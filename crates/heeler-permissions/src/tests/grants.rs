@@ -63,10 +63,9 @@ fn the_statements_of_an_aws_policy() {
         (r#"[{ Effect = "Allow", NotAction = "ec2:*" }]"#, "missing"),
         (r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "*" }]"#, "denied"),
         (r#"[ALL, { Effect = "Deny", NotAction = "s3:*", Resource = "*" }]"#, "denied"),
-        (
-            r#"[ALL, { Effect = "Deny", NotAction = var.extra, Resource = "*" }, { Effect = var.text }]"#,
-            "unknown",
-        ),
+        (r#"[ALL, { Effect = "Deny", NotAction = var.extra, Resource = "*" }]"#, "unknown"),
+        (r#"[ALL, { Effect = "Deny", Action = var.text, Resource = "*" }]"#, "unknown"),
+        (r#"[ALL, { Effect = var.text, Action = "ec2:*", Resource = "*" }]"#, "unknown"),
         (
             r#"[ALL, { Effect = "Deny", Action = "ec2:*", Resource = "arn:aws:ec2:*:*:vpc/a" }]"#,
             "granted",
@@ -237,7 +236,7 @@ fn what_is_granted_for_plans_does_not_count_towards_an_apply() {
             "dns.managedZones.create",
         ),
     ] {
-        let Grants { apply, plan, plan_writes } = grants(&code);
+        let Grants { apply, plan, plan_writes, .. } = grants(&code);
         let both = |rights: &Rights| [for_apply, for_plan].map(|own| word(rights, cloud, own));
         assert_eq!(both(&apply), ["granted", "missing"], "{code}");
         assert_eq!(both(&plan.unwrap()), ["missing", "granted"], "{code}");
@@ -273,6 +272,23 @@ fn a_grant_is_excessive_only_if_nothing_limits_it() {
     assert_eq!(secrets("Resource = \"*\", Condition = { StringEquals = { a = var.text } }"), None);
     assert_eq!(secrets("Resource = \"arn:aws:secretsmanager:*:*:secret:${var.text}*\""), None);
     assert_eq!(secrets("Resource = var.extra"), None);
+
+    let region =
+        r#"Resource = "*", Condition = { StringEquals = { "aws:RequestedRegion" = var.text } }"#;
+    assert_eq!(secrets(region), every);
+
+    let snapshots = |action: &str, more: &str| {
+        let statements =
+            format!("[{{ Effect = \"Allow\", Action = \"{action}\", {region} }}, {more}]");
+        found([ROLE, &inline("deploy", &statements)].concat())
+    };
+    let spared = r#"{ Effect = "Deny", Action = "ec2:CreateVolume", Resource = "arn:aws:ec2:*::snapshot/*" }"#;
+    assert_eq!(
+        snapshots("ec2:CreateVolume", ""),
+        Some(Excess::RestoresAnySnapshot("ec2:CreateVolume"))
+    );
+    assert_eq!(snapshots("ec2:CreateVolume", spared), None);
+    assert_eq!(snapshots("ec2:*", ""), None);
 
     let groups = |others: &str, scope: &str| {
         let role = format!(

@@ -51,16 +51,44 @@ fn a_plan_only_reads_and_what_is_kept_need_not_be_deleted() {
 }
 
 #[test]
-fn only_azurerm_4_is_certain_to_list_the_resource_providers() {
-    let listing = |version: &str| {
+fn listing_the_resource_providers_counts_for_azurerm_4_where_the_backplane_sets_it_up() {
+    let listing = |version: &str, backplane| {
         let block = format!(
             "terraform {{\n required_providers {{\n azurerm = {{ source = \"hashicorp/azurerm\", version = \"{version}\" }}\n }}\n}}
             resource \"azurerm_resource_group\" \"a\" {{}}"
         );
-        occasion(&block, Identity::Plan, "Microsoft.Resources/subscriptions/providers/read")
+        let assessment = assess(&block, backplane);
+        let all = assessment.requirements(Identity::Plan);
+        all.iter().find(|own| own.permission.ends_with("providers/read")).unwrap().occasion
     };
-    assert_eq!(listing("~> 4.0"), Some(Occasion::Always));
-    assert_eq!(listing("~> 5.0"), Some(Occasion::Sometimes));
+    let config = "output \"config_tf\" { value = \"\" }";
+    assert_eq!(listing("~> 4.0", config), Occasion::WithoutAnyRole);
+    assert_eq!(listing("~> 5.0", config), Occasion::Sometimes);
+    assert_eq!(listing("~> 4.0", ""), Occasion::Sometimes);
+}
+
+#[test]
+fn a_deployment_needs_what_its_template_makes() {
+    let block = |template: &str| {
+        format!(
+            "variable \"a\" {{ type = string }}
+            resource \"azurerm_resource_group_template_deployment\" \"a\" {{ template_content = {template} }}"
+        )
+    };
+    let with = |rest: &str| {
+        block(&format!(
+            "jsonencode({{ resources = [{{ type = \"microsoft.keyvault/vaults\", name = var.a, {rest} }}] }})"
+        ))
+    };
+    let vaults = |rest| occasion(&with(rest), Identity::Apply, "Microsoft.KeyVault/vaults/write");
+    assert_eq!(vaults(""), Some(Occasion::Always));
+    assert_eq!(vaults("condition = \"[parameters('on')]\""), Some(Occasion::Sometimes));
+    assert_eq!(vaults("existing = true"), None);
+
+    let doubts = |block: String| assess(&block, "").needs.doubts.len();
+    assert_eq!([with(""), with("resources = []"), block("var.a")].map(doubts), [0, 1, 1]);
+    let strange = assess(&with("").replace("microsoft.keyvault", "Acme"), "").needs;
+    assert_eq!(Vec::from_iter(strange.unchecked.keys()), ["Acme/vaults"]);
 }
 
 #[test]
@@ -98,9 +126,16 @@ fn what_is_not_known_is_listed() {
         resource "azuread_group" "a" {}
         resource "random_id" "a" {}
         data "aws_caller_identity" "a" {}
+        resource "aws_vpc" "a" { count = 0 }
         module "b" { source = "acme/b/aws" }"#;
     let needs = assess(block, "").needs;
     assert_eq!(Vec::from_iter(needs.unchecked.keys()), ["azuread_group"]);
     assert_eq!(Vec::from_iter(needs.partly_checked.keys()), ["aws_sqs_queue"]);
-    assert_eq!(needs.doubts[0].reason, "the module `b` was not read");
+    assert_eq!(
+        Vec::from_iter(needs.doubts.iter().map(|own| &*own.reason)),
+        [
+            "the module `b` was not read",
+            "`aws_vpc.a` has no instance with the inputs that heeler tried"
+        ]
+    );
 }

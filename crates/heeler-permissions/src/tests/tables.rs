@@ -43,7 +43,10 @@ fn has_path(schema: &Schema, path: &str) -> bool {
 
 #[test]
 fn every_type_and_argument_is_in_its_providers_schema() {
-    let is_written = |name: &&&str| !TYPES[**name].is_partial && !name.starts_with("provider.");
+    let is_written = |name: &&&str| {
+        !TYPES[**name].is_partial
+            && !["provider.", "template."].iter().any(|it| name.starts_with(it))
+    };
     let declare = |name: &&str| match name.strip_prefix("data.") {
         Some(kind) => format!("data \"{kind}\" \"a\" {{}}\n"),
         None => format!("resource \"{name}\" \"a\" {{}}\n"),

@@ -16,7 +16,8 @@ const EXPLANATION: &str = r#"A building block needs a permission that its backpl
 
 Its tests pass, as they mock the provider, and the cloud then refuses the plan, the apply or the destroy.
 What the backplane grants to `plan_principal_ids` is held against what a plan reads, and does not count
-towards an apply. It is a note if only an optional input sets the argument that needs the permission.
+towards an apply. It is a note if only an optional input sets the argument that needs the permission, or if the cloud may give
+it without a grant.
 A grant that heeler cannot read gives no finding. `heeler block permissions` lists all that a block needs.
 
 ## Bad
@@ -80,7 +81,9 @@ resource "azurerm_role_assignment" "deployer" {
 
 fn review(subject: &Subject<'_>, advice: &mut Advice) {
     let mut resources = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
-    if !resources.any(Resource::needs_credentials) {
+    if !resources.any(Resource::needs_credentials)
+        || !Assessment::has_backplane(subject.project, &subject.tree)
+    {
         return;
     }
     let assessment = Assessment::of(subject.project, &subject.tree);
@@ -90,10 +93,14 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
         report(&assessment, Identity::Plan, advice);
     }
     for (kind, span) in &assessment.needs.unchecked {
-        advice.skip(Some(*span), format!("heeler does not know the permissions that `{kind}` needs"));
+        advice
+            .skip(Some(*span), format!("heeler does not know the permissions that `{kind}` needs"));
     }
     for doubt in assessment.doubts() {
-        advice.skip(doubt.span, format!("the block's permissions are not all checked: {}", doubt.reason));
+        advice.skip(
+            doubt.span,
+            format!("the block's permissions are not all checked: {}", doubt.reason),
+        );
     }
 }
 
@@ -101,7 +108,9 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
 fn report(assessment: &Assessment, identity: Identity, advice: &mut Advice) {
     let mut lacking = assessment.requirements(identity);
     lacking.retain(Requirement::is_lacking);
-    let key = |own: &Requirement<'_>| (own.needs[0].resource.clone(), own.occasion, own.needs[0].condition);
+    let key = |own: &Requirement<'_>| {
+        (own.needs[0].resource.clone(), own.occasion, own.needs[0].condition)
+    };
     lacking.sort_by_cached_key(key);
     for group in lacking.chunk_by(|a, b| key(a) == key(b)) {
         let (need, occasion) = (group[0].needs[0], group[0].occasion);
@@ -120,7 +129,12 @@ fn report(assessment: &Assessment, identity: Identity, advice: &mut Advice) {
             Occasion::WithoutOwnership => {
                 "it works only while the deployer stays Owner of the project that it made; grant that on the folder"
             }
-            _ => "add that to the backplane; `heeler block permissions` lists all that the block needs",
+            Occasion::WithoutAnyRole => {
+                "it works only where the identity has some role in the provider's subscription; grant that there"
+            }
+            _ => {
+                "add that to the backplane; `heeler block permissions` lists all that the block needs"
+            }
         };
         let finding = advice.add(need.span, message, help);
         if occasion >= Occasion::OptionalInput {
@@ -131,7 +145,8 @@ fn report(assessment: &Assessment, identity: Identity, advice: &mut Advice) {
             _ => None,
         });
         let grant = assessment.rights(identity).and_then(|rights| rights.place(need.cloud));
-        if let Some((span, text)) = denial.or(grant.map(|span| (span, "the backplane grants here"))) {
+        if let Some((span, text)) = denial.or(grant.map(|span| (span, "the backplane grants here")))
+        {
             finding.label(span, text);
         }
     }

@@ -11,6 +11,7 @@ reviewed! {
     backplane_creates_principal,
     backplane_creates_backend,
     backplane_without_principals_input,
+    backplane_without_plan_identity,
     missing_permission,
     plan_identity_can_write,
     overbroad_grant,

@@ -8,5 +8,6 @@ reviewed! {
     identity_not_reusable,
     existing_resource_scope,
     bicep_module_incomplete,
+    subscription_alias_not_shared,
     unreviewed_code_can_write,
 }

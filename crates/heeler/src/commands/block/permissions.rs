@@ -98,6 +98,7 @@ fn row(requirement: &Requirement<'_>) -> [String; 4] {
     let when = match (requirement.occasion, first.reason()) {
         (Occasion::Always, _) => "always".to_owned(),
         (Occasion::WithoutOwnership, _) => "unless Owner".to_owned(),
+        (Occasion::WithoutAnyRole, _) => "without any role".to_owned(),
         (Occasion::Change, _) => "for a change".to_owned(),
         (Occasion::Sometimes, _) | (_, None) => "sometimes".to_owned(),
         (_, Some(reason)) => reason,

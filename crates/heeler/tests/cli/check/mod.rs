@@ -7,6 +7,7 @@ mod examples;
 mod fix;
 mod interface;
 mod limits;
+mod permissions;
 mod policies;
 mod provider_facts;
 mod providers;
