@@ -38,7 +38,7 @@ pub(crate) const COMMANDS: &[(Command, &[&str], &str)] = &[
     (Format, &["hcl fmt", "hcl format"], "Format the `.hcl` files below this folder"),
     (Validate, &["hcl validate"], "Check the files of the units and stacks below this folder"),
     (Render, &["render"], "Print this unit's merged and evaluated configuration"),
-    (Info, &["info print"], "Print this unit's paths as JSON"),
+    (Info, &["info print"], "Print this unit's paths and role as JSON"),
     (Find, &["find", "fd"], "Print the units and stacks below this folder, one on each line"),
     (List, &["list", "ls"], "Show the units and stacks below this folder"),
     (Graph, &["dag graph"], "Print the units' graph for Graphviz"),

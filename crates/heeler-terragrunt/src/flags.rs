@@ -150,9 +150,21 @@ impl Flag {
         self.old_names.iter().map(|name| capitals(&format!("terragrunt-{name}")))
     }
 
+    /// Terragrunt's `backend bootstrap` reads only `TG_TG_*`, and so may make another store than its
+    /// runs will use.
+    pub(crate) fn present_variables(
+        &self,
+        command: Option<Command>,
+    ) -> impl Iterator<Item = String> {
+        let usual = self.variable(None).filter(|usual| {
+            command == Some(Command::Bootstrap) && self.variable(command).as_ref() != Some(usual)
+        });
+        self.variable(command).into_iter().chain(usual)
+    }
+
     /// The strongest first.
     pub(crate) fn spellings(&self, command: Option<Command>) -> impl Iterator<Item = String> {
-        self.variable(command).into_iter().chain(self.old_variables())
+        self.present_variables(command).chain(self.old_variables())
     }
 }
 

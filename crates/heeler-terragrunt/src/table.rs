@@ -13,7 +13,6 @@ const REST: Group = &[Exec, StackClean, Bootstrap, Help];
 
 const GLOBAL: &[Group] = &[RUNS, LOOKS, HCL, REST];
 const RUN: &[Group] = &[RUNS];
-const ENGINE: &[Group] = &[RUNS, &[Exec]];
 const UNIT: &[Group] = &[RUNS, &[Exec, Bootstrap]];
 const BACKEND: &[Group] = &[RUNS, LOOKS, &[Bootstrap]];
 const FILTER: &[Group] = &[RUNS, LOOKS, HCL];
@@ -103,16 +102,16 @@ pub(crate) const FLAGS: &[Flag] = &[
     text("tf-default-registry-host", NO_COMMAND).decides(Nothing).works("Names the registry of a `tfr:///` source"),
     text("tf-registry-token", NO_COMMAND).decides(Nothing).works("Signs in to that registry"),
 
-    text("tf-path", &[RUNS, &[Exec, Validate]]).formerly(&["tfpath"]).decides(Engine).instead("set `TG_TF_PATH`").works("Names the engine"),
+    text("tf-path", &[RUNS, &[Exec, Validate, Bootstrap]]).formerly(&["tfpath"]).decides(Engine).instead("set `TG_TF_PATH`").works("Names the engine"),
     list("feature", BACKEND).formerly(&["feature"]).prefixed_in(&[List, Bootstrap]).decides(Engine).works("Overrides a `feature` block's default"),
     switch("no-auto-init", RUN).opposite("TERRAGRUNT_AUTO_INIT").decides(Engine).works("Fails where heeler would run `init`, except before `validate`"),
     switch("no-auto-retry", RUN).opposite("TERRAGRUNT_AUTO_RETRY").decides(Engine).works("Ignores `retry` rules"),
-    text("auth-provider-cmd", ENGINE).formerly(&["auth-provider-cmd"]).decides(Engine).refused("sign in first"),
+    text("auth-provider-cmd", UNIT).formerly(&["auth-provider-cmd"]).decides(Engine).refused("sign in first"),
     switch("no-discovery-auth-provider-cmd", &[RUNS, &[Find, List]]).prefixed_in(&[List]).accepted("heeler runs no such command"),
-    text("iam-assume-role", ENGINE).formerly(&["iam-role"]).decides(Engine).instead(ASSUME).works("Reaches AWS as this role, whatever `iam_role` says"),
-    text("iam-assume-role-duration", ENGINE).formerly(&["iam-assume-role-duration"]).decides(Engine).instead(ASSUME).works("Sets the seconds that each session of the role lasts"),
-    text("iam-assume-role-session-name", ENGINE).formerly(&["iam-assume-role-session-name"]).decides(Engine).instead(ASSUME).works("Names those sessions"),
-    text("iam-assume-role-web-identity-token", ENGINE).formerly(&["iam-web-identity-token", "iam-assume-role-web-identity-token"]).decides(Engine).instead(ASSUME)
+    text("iam-assume-role", UNIT).formerly(&["iam-role"]).decides(Engine).instead(ASSUME).works("Reaches AWS as this role, whatever `iam_role` says"),
+    text("iam-assume-role-duration", UNIT).formerly(&["iam-assume-role-duration"]).decides(Engine).instead(ASSUME).works("Sets the seconds that each session of the role lasts"),
+    text("iam-assume-role-session-name", UNIT).formerly(&["iam-assume-role-session-name"]).decides(Engine).instead(ASSUME).works("Names those sessions"),
+    text("iam-assume-role-web-identity-token", UNIT).formerly(&["iam-web-identity-token", "iam-assume-role-web-identity-token"]).decides(Engine).instead(ASSUME)
         .works("Assumes the role with this OIDC token, or with the one in this file"),
     switch("backend-bootstrap", RUN).decides(Nothing).works("First creates the S3 or GCS store, if it is missing"),
     switch("backend-bootstrap", &[LOOKS, &[Bootstrap]]).prefixed_in(&[List, Bootstrap]).accepted("It changes nothing in these commands"),
@@ -123,7 +122,7 @@ pub(crate) const FLAGS: &[Flag] = &[
     switch("destroy-dependencies-check", RUN).accepted("heeler always checks"),
     switch("no-destroy-dependencies-check", RUN).formerly(&["no-destroy-dependencies-check"]).accepted("heeler always checks; `heeler destroy --force` does not"),
     switch("tf-forward-stdout", RUN).formerly(&["forward-tf-stdout", "include-module-prefix"]).accepted("The engine's output never gets a prefix"),
-    switch("inputs-debug", ENGINE).formerly(&["debug"]).accepted("No file is written; `render` shows the inputs"),
+    switch("inputs-debug", &[RUNS, &[Exec]]).formerly(&["debug"]).accepted("No file is written; `render` shows the inputs"),
     switch("disable-command-validation", RUN).formerly(&["disable-command-validation"]).accepted("`run` passes any command on"),
     switch("dependency-fetch-output-from-state", RUN).formerly(&["fetch-dependency-output-from-state"]).accepted("The engine reads each unit's outputs once"),
     switch("no-dependency-fetch-output-from-state", RUN).accepted("The engine reads each unit's outputs once"),

@@ -62,6 +62,7 @@ fn what_cannot_work_is_refused_by_name() {
         ("plan --download-dir ..", "holds the working directory"),
         ("plan --parallelism 0", "1 or more"),
         ("plan --source-map a", "NAME=VALUE"),
+        ("plan --iam-assume-role-duration 1h", "expected seconds"),
     ] {
         let error = engine_words(text).unwrap_err();
         assert!(error.contains(expected), "{text}: {error}");
@@ -82,6 +83,20 @@ fn a_flag_outranks_a_variable_and_a_present_name_a_former_one() {
     assert_eq!(values("TG_LIST_DAG=1 list", "dag"), "1");
     assert_eq!(values("TERRAGRUNT_AUTO_APPROVE=false apply", "no-auto-approve"), "true");
     assert_eq!(values("TF_INPUT=0 apply", "non-interactive"), "true");
+}
+
+#[test]
+fn a_store_is_made_with_the_settings_that_the_runs_will_have() {
+    let variables = "TERRAGRUNT_IAM_ROLE=arn TG_FEATURE=a=1 TG_DISABLE_BUCKET_UPDATE=true";
+    for (command, creates) in
+        [("backend bootstrap", true), ("plan --backend-bootstrap", true), ("plan", false)]
+    {
+        let line = parse(&format!("{variables} {command}")).unwrap();
+        let options = line.options(Path::new("/r")).unwrap();
+        assert_eq!((options.bootstraps_backend, &*options.role.arn), (creates, "arn"));
+        assert!(options.keeps_backend_settings && options.features["a"] == "1", "{command}");
+    }
+    assert!(parse("TG_TG_DISABLE_BUCKET_UPDATE=1 backend bootstrap").unwrap().is_on("disable-bucket-update"));
 }
 
 #[test]

@@ -36,6 +36,12 @@ impl Session<'_> {
         Ok((config.cache_directory, workdir, self.options.engine.clone().unwrap_or(engine)))
     }
 
+    /// As whom the unit reaches AWS. Empty if it assumes no role.
+    pub fn role_arn(&self, directory: &Path) -> Evaluated<String> {
+        let host = RunHost::new(self, directory);
+        Ok(self.options.role.over(&Unit::load(self.context(&host), directory)?.role()?).arn)
+    }
+
     /// The unit's outputs as an object, which is empty before its first deploy.
     pub fn deployed_outputs(&self, unit: &Path) -> Evaluated<Value> {
         read_outputs(&RunHost::new(self, unit), unit).or_else(|errors| {

@@ -57,6 +57,12 @@ impl Job<'_> {
         result
     }
 
+    /// Scripts expect a role's keys in variables, as Terragrunt gives them.
+    pub(super) fn for_script(&self, environment: &Environment) -> Outcome<Environment> {
+        let keys = self.session.role_keys(&self.config.role)?;
+        Ok(keys.into_iter().chain(environment.clone()).collect())
+    }
+
     fn run_hook(
         &self,
         hook: &Hook,
@@ -76,9 +82,7 @@ impl Job<'_> {
             ("TG_CTX_HOOK_NAME", &hook.name),
             ("TG_CTX_TF_PATH", &self.engine.path.to_string_lossy()),
         ];
-        // Scripts expect a role's keys in variables, as Terragrunt gives them.
-        let keys = self.session.role_keys(&self.config.role)?;
-        let mut environment: Environment = keys.into_iter().chain(environment.clone()).collect();
+        let mut environment = self.for_script(environment)?;
         environment.extend(context.map(|(name, value)| (name.to_owned(), value.to_owned())));
         let program = if hook.execute[0].contains('/') {
             directory.join(&hook.execute[0])

@@ -21,6 +21,7 @@ impl Job<'_> {
         let environment = self.environment(name)?;
         let _nulls = self.write_null_inputs()?;
         self.with_hooks(name, &self.workdir.path.clone(), &environment, |job| {
+            let environment = job.for_script(&environment)?;
             let process = Process {
                 directory: &directory,
                 terminal: Terminal::Whole,

@@ -4,15 +4,37 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use heeler_check::{Checker, Policy, Settings, StageChoice};
+use heeler_eval::Phase;
 use heeler_fs::{Disk, Files};
-use heeler_project::{Project, Request};
-use heeler_syntax::Diagnostic;
+use heeler_project::{Project, Request, Stage};
+use heeler_syntax::{Diagnostic, Span};
+use heeler_units::{Inert, UnitHost};
+use heeler_value::Value;
 
+use crate::state::ConfiguredBackend;
 use crate::survey::Survey;
 use crate::{Failure, Outcome, Session, cached_download};
 
 const BY_HAND: &str =
     "destroy its units with `heeler run --all -- destroy`, then delete the folder yourself";
+
+/// Runs nothing, and has a stage's variables over those of this process.
+struct InStage<'a>(&'a Stage);
+
+impl UnitHost for InStage<'_> {
+    fn phase(&self) -> Phase {
+        Phase::Preview
+    }
+
+    fn environment(&self, name: &str, span: Span) -> Option<Value> {
+        let given = self.0.environment.get(name).map(|text| text.as_str().into());
+        given.or_else(|| Inert::default().environment(name, span))
+    }
+
+    fn forgives_unset_variables(&self) -> bool {
+        true
+    }
+}
 
 impl Session<'_> {
     /// A unit that is reached through a link has another path, and so may have another state.
@@ -68,21 +90,21 @@ impl Session<'_> {
         all: &Survey,
     ) -> Outcome {
         let units = [&all.units[..], &all.linked].concat();
-        // `check` also sees a backend in a module's own code, but not that of a unit with an error.
-        let mut sharers: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-        for unit in &units {
-            let signature = self.signature(unit, self.workspace);
-            signature
-                .into_iter()
-                .for_each(|own| sharers.entry(own).or_default().push(unit.clone()));
-        }
+        let (mut sharers, mut found) = (BTreeMap::<String, Vec<PathBuf>>::new(), Vec::new());
         // As this run finds them, and as the repository's stages would.
-        let mut found = self.sharers_under(&Settings::default(), root, &units)?;
-        found.extend(self.sharers_under(
-            &Settings::find(folder, &self.workspace.sources)?,
-            root,
-            &units,
-        )?);
+        for settings in [Settings::default(), Settings::find(folder, &self.workspace.sources)?] {
+            let request = self.request_of(&settings, root)?;
+            for stage in request.stages.iter().chain([&request.common]) {
+                let host = InStage(stage);
+                for unit in &units {
+                    if let Some(own) = ConfiguredBackend::signature_of(self.context(&host), unit) {
+                        sharers.entry(own).or_default().push(unit.clone());
+                    }
+                }
+            }
+            // `check` also sees a backend in a module's own code, but only if it can simulate the unit.
+            found.extend(self.checked_sharers(&request, root, &units)?);
+        }
         for sharers in sharers.values().chain(&found) {
             let (own, others): (Vec<_>, Vec<_>) =
                 sharers.iter().partition(|unit| unit.starts_with(folder));
@@ -100,13 +122,8 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// Each group of `units` that `check` finds to have one state, in any stage of `settings`.
-    fn sharers_under(
-        &self,
-        settings: &Settings,
-        root: &Path,
-        units: &[PathBuf],
-    ) -> Outcome<Vec<Vec<PathBuf>>> {
+    /// With every stage of `settings`, and no unit excluded.
+    fn request_of(&self, settings: &Settings, root: &Path) -> Outcome<Request> {
         let own = settings.request(&self.options.directory);
         let mut request = Request {
             base: root.join(&own.base),
@@ -115,7 +132,17 @@ impl Session<'_> {
             ..own
         };
         settings.add_stages(StageChoice::default(), &mut request, self.workspace.files())?;
-        let project = Project::new(self.workspace, &request, &cached_download, &[root.to_owned()]);
+        Ok(request)
+    }
+
+    /// Each group of `units` that `check` finds to have one state.
+    fn checked_sharers(
+        &self,
+        request: &Request,
+        root: &Path,
+        units: &[PathBuf],
+    ) -> Outcome<Vec<Vec<PathBuf>>> {
+        let project = Project::new(self.workspace, request, &cached_download, &[root.to_owned()]);
         let rule = "shared-state-key".parse().map_err(Diagnostic::unplaced)?;
         let policy = Policy { select: vec![rule], ignore: Vec::new() };
         // What the settings tell `check` to keep quiet about still counts here.

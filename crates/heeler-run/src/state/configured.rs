@@ -1,6 +1,8 @@
 //! Where a unit's configuration puts its state, as far as that can be told without an engine.
 
-use heeler_units::{Evaluated, Record, Unit};
+use std::path::Path;
+
+use heeler_units::{Context, Evaluated, Record, Unit};
 use heeler_value::{Secrets, Value};
 
 use super::backend::SHOWN;
@@ -38,7 +40,11 @@ impl ConfiguredBackend {
     }
 
     /// Equal for two units that use one state. `None` if it does not single a state out.
-    pub(crate) fn signature(&self) -> Option<String> {
+    pub(crate) fn signature_of(context: Context<'_>, unit: &Path) -> Option<String> {
+        Self::of(&Unit::load(context, unit).ok()?).ok()?.signature()
+    }
+
+    fn signature(&self) -> Option<String> {
         if !self.is_known() {
             return None;
         }

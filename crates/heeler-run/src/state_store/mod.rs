@@ -78,7 +78,9 @@ impl Session<'_> {
         let shared =
             settings.entries().iter().filter(|(key, _)| !matches!(&**key, "key" | "prefix"));
         let shared = Value::object(shared.cloned()).to_hcl(Secrets::Show);
-        let key = (files::digest([&state.backend, &shared]), role.clone());
+        let variables = env_vars.iter().flat_map(|(name, text)| [name, text]);
+        let parts = [&state.backend, &shared].into_iter().chain(variables);
+        let key = (files::digest(parts), role.clone());
         let created = self.stores.get_or_compute(key, || {
             let _one_at_a_time = self.store_lock.lock();
             let mut environment = match program {

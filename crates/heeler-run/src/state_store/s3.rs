@@ -142,8 +142,7 @@ impl Buckets<'_> {
     }
 
     fn root_access(&self, name: &str) -> Outcome<Json> {
-        let caller = self.client.call("sts get-caller-identity", json!({}))?;
-        let account = caller["Account"].as_str().unwrap_or_default();
+        let account = self.client.account()?;
         Ok(json!({
             "Sid": "RootAccess",
             "Effect": "Allow",

@@ -59,7 +59,31 @@ impl Client {
         for role in roles.into_iter().chain([older_form]).flatten() {
             cli = signed_in_as(cli, role)?;
         }
-        Ok(Self { cli, region })
+        let client = Self { cli, region };
+        client.require_allowed_account(settings).map(|()| client)
+    }
+
+    pub(super) fn account(&self) -> Outcome<String> {
+        let caller = self.call("sts get-caller-identity", json!({}))?;
+        let account = caller["Account"].as_str().map(str::to_owned);
+        account.ok_or_else(|| Failure::new("`aws sts get-caller-identity` names no account", ""))
+    }
+
+    /// The backend would refuse such an account, but only once the bucket had been made in it.
+    fn require_allowed_account(&self, settings: Settings<'_>) -> Outcome {
+        let [allowed, forbidden] =
+            ["allowed_account_ids", "forbidden_account_ids"].map(|name| settings.texts(name));
+        if allowed.is_empty() && forbidden.is_empty() {
+            return Ok(());
+        }
+        let account = self.account()?;
+        if forbidden.contains(&account) || !(allowed.is_empty() || allowed.contains(&account)) {
+            return Err(Failure::new(
+                format!("`aws` is signed in to the account {account}, which the backend rules out"),
+                "sign in to the account that is to hold the state",
+            ));
+        }
+        Ok(())
     }
 
     /// Whether S3 is reached without TLS, as an emulator is.

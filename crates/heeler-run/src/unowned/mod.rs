@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use heeler_fs::{Disk, Files};
 use heeler_syntax::Diagnostic;
-use heeler_units::{Context, Inert, Unit, Workspace, config_in};
+use heeler_units::{Context, Inert, Workspace, config_in};
 
 use crate::setup::Setup;
 use crate::state::{Access, ConfiguredBackend, Place, Record, Snapshot};
@@ -150,8 +150,7 @@ impl Session<'_> {
     /// Equal for two units whose configurations name the same state.
     pub(crate) fn signature(&self, unit: &Path, workspace: &Workspace) -> Option<String> {
         let host = &Inert { forgives_unset_variables: true };
-        let unit = Unit::load(Context { workspace, ..self.context(host) }, unit).ok()?;
-        ConfiguredBackend::of(&unit).ok()?.signature()
+        ConfiguredBackend::signature_of(Context { workspace, ..self.context(host) }, unit)
     }
 }
 

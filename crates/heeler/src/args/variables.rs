@@ -46,8 +46,8 @@ impl Invoked {
         }
         let is_on = |flag| matches!(matches.try_get_one(flag), Ok(Some(true)));
         let checks_state = is_on("purge") || words == ["tenant", "set-missing-tag"];
-        let reads_state =
-            is_on("deployed") || is_on("units") || (checks_state && !is_on("skip_state_check"));
+        let reads_state = ["deployed", "units", "outputs"].into_iter().any(is_on)
+            || (checks_state && !is_on("skip_state_check"));
         // Such a command has no flag for the engine, and reads the variable itself.
         obeyed.extend(reads_state.then(|| ("TG_TF_PATH".to_owned(), false)));
         Self { name: words.join(" "), obeyed, reads_state }
@@ -62,8 +62,9 @@ impl Invoked {
             "backend create" => &[Units, Code, Engine],
             "foundation docs" if self.reads_state => &[Units, Code, Engine],
             "graph" | "clean" => &[Units, Code],
-            "tenant move" | "render" => &[Code, Engine],
+            "tenant move" | "tenant delete" | "render" => &[Code, Engine],
             "tenant remove"
+            | "tenant show"
             | "tenant list"
             | "tenant tree"
             | "tenant cost"

@@ -5,6 +5,7 @@ use heeler_units::{RENDER_COMMAND, Rendering};
 use heeler_value::Secrets;
 
 use crate::args::driver::watch_interrupts;
+use crate::args::role::RoleArgs;
 use crate::args::selection::FeatureArgs;
 use crate::context::Context;
 use crate::error::{Exit, Result};
@@ -30,6 +31,9 @@ pub(crate) struct Args {
 
     #[command(flatten)]
     features: FeatureArgs,
+
+    #[command(flatten)]
+    role: RoleArgs,
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result {
@@ -38,6 +42,7 @@ pub(crate) fn run(args: Args, context: &Context) -> Result {
         features: args.features.to_map(),
         directory: context.directory.clone(),
         engine: args.tf_path.filter(|name| !name.is_empty()),
+        role: args.role.to_role(),
         ..Options::default()
     };
     watch_interrupts()?;

@@ -154,10 +154,38 @@ fn identity_functions_ask_as_the_role_where_terragrunts_do() {
 }
 
 #[test]
+fn terragrunts_commands_take_the_role_of_the_unit_or_of_a_flag() {
+    let mut sandbox = Sandbox::new().without_engine();
+    // The key is named after the role and the session.
+    let reply =
+        r#"{"Credentials": {"AccessKeyId": "%s", "SecretAccessKey": "secret", "SessionToken": "token"}}"#;
+    sandbox.stand_in("aws", &format!("printf '{reply}' \"${{3#*=}} ${{4#*=}} ${{5#*=}}\""));
+    let role = "iam_role = \"own\"\niam_assume_role_session_name = \"unit\"\n";
+    sandbox.unit("app", role);
+    sandbox.set("AWS_ACCESS_KEY_ID", "caller");
+    for (flags, arn, rest) in [
+        ("", "own", "unit 3600"),
+        ("--terragrunt-iam-role other --iam-assume-role-duration 900", "other", "unit 900"),
+    ] {
+        let ran = sandbox.heeler("app", &format!("terragrunt exec {flags} -- printenv AWS_ACCESS_KEY_ID"));
+        assert_eq!(ran.succeeds().stdout, format!("{arn} {rest}\n"));
+        let info = sandbox.heeler("app", &format!("terragrunt info print {flags}")).succeeds();
+        assert_eq!(info.json()["iam_role"], arn);
+    }
+    sandbox.calls("aws");
+    sandbox.unit("app", &format!("{role}iam_web_identity_token = \"a.b.c\""));
+    sandbox.heeler("app", "terragrunt hcl validate").succeeds();
+    sandbox.heeler("app", "render").succeeds().says("\"own\"").never_says("a.b.c");
+    sandbox.heeler("app", "terragrunt render --json").succeeds().says("a.b.c");
+    assert_eq!(sandbox.calls("aws"), [""; 0]);
+}
+
+#[test]
 fn a_unit_whose_role_is_refused_never_runs_as_the_caller() {
     let mut sandbox = Sandbox::new();
     sandbox.stand_in("aws", "echo 'An error occurred (AccessDenied) when calling' >&2; exit 254");
     sandbox.unit("app", &role_in("1"));
     sandbox.heeler("app", APPLY).exits(1).says("cannot assume the role").says("AccessDenied");
     assert!(sandbox.find(".", "terraform.tfstate").is_empty());
+    sandbox.heeler("app", "terragrunt exec -- echo started").exits(1).never_says("started");
 }

@@ -49,6 +49,10 @@ fn each_format_decrypts_as_in_terragrunt() {
     sandbox.heeler(".", "eval --format json inputs").exits(1).says("sensitive");
     let ours = sandbox.heeler(".", "eval --format json --show-sensitive inputs").succeeds().json();
     assert_eq!(ours, theirs["inputs"]);
+    assert_eq!(sandbox.heeler(".", "terragrunt render --json").succeeds().json(), theirs);
+    for own in ["render", "render --json"] {
+        sandbox.heeler(".", own).succeeds().says("(sensitive value)").never_says("correct-horse");
+    }
 }
 
 #[test]
@@ -58,10 +62,16 @@ fn secrets_reach_the_engine_and_nothing_that_heeler_prints() {
     ["app", "other"].iter().for_each(|unit| sandbox.unit(unit, UNIT));
     sandbox.commit();
     sandbox.spy_on("sops");
-    for looking in ["check", "graph", "graph --changed HEAD"] {
+    for looking in ["check", "graph", "graph --changed HEAD", "terragrunt hcl validate", "terragrunt find --dag"] {
         sandbox.heeler(".", looking).never_says("error").never_says("unsupported");
     }
     assert_eq!(sandbox.calls("sops"), [""; 0]);
+
+    for own in ["render", "render --json"] {
+        let ran = sandbox.heeler("app", own).succeeds().says("in-the-open");
+        ran.never_says("correct-horse").never_says("battery-staple");
+    }
+    sandbox.calls("sops");
 
     let plan = "plan --details --out plan --json-out-dir json --report report.json";
     sandbox.heeler(".", plan).succeeds().says("(sensitive value)").never_says("correct-horse");

@@ -44,6 +44,25 @@ fn a_store_is_created_only_when_asked_and_then_holds_and_locks_the_state() {
 }
 
 #[test]
+fn terragrunts_command_line_creates_a_store_as_the_given_role() {
+    let (mut sandbox, moto) = with_moto();
+    let settings = "region = \"us-east-1\"\nuse_lockfile = true\nskip_bucket_ssencryption = true\n\
+        skip_bucket_public_access_blocking = true\nskip_bucket_versioning = true";
+    unit_with(&sandbox, "app", settings, "");
+    let strict = "terragrunt init --backend-bootstrap --backend-require-bootstrap";
+    sandbox.heeler("app", strict).exits(1).says("`state` does not exist");
+
+    sandbox.set("TG_IAM_ASSUME_ROLE", "arn:aws:iam::111111111111:role/deploy");
+    sandbox.heeler(".", "terragrunt backend bootstrap --all").succeeds().says("created the S3");
+    assert!(moto.request("GET /state?policy", "").contains("111111111111:root"));
+
+    sandbox.edit("app/terragrunt.hcl", "skip_bucket_versioning = true", "");
+    let apply = "terragrunt apply -auto-approve --backend-bootstrap";
+    sandbox.heeler("app", apply).succeeds().says("gave the S3 bucket `state` versioning");
+    assert_eq!(moto.keys(), "app");
+}
+
+#[test]
 fn a_new_bucket_has_what_terragrunt_would_give_it() {
     let (mut sandbox, moto) = with_moto();
     // An endpoint in a file hides from heeler that moto has no TLS.

@@ -45,6 +45,8 @@ fn a_command_refuses_what_would_change_its_work() {
         ("TG_FEATURE=a=1", ".", "tenant remove a local/b --purge"),
         ("TERRAGRUNT_AUTH_PROVIDER_CMD=sign-in", "a", "eval 1"),
         ("TG_SOURCE=../m", ".", "tenant move a d"),
+        ("TG_DOWNLOAD_DIR=../cache", ".", "tenant delete a"),
+        ("TG_IAM_ASSUME_ROLE=arn", ".", "tenant show a --outputs"),
         ("TG_NO_FILTERS_FILE=true", ".", "graph"),
         ("TG_FILTER_AFFECTED=1", ".", "plan"),
         ("TG_FAIL_FAST=true", ".", "run --all -- plan"),

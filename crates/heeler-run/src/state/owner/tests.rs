@@ -157,7 +157,7 @@ fn a_state_in_a_shared_download_dir_does_not_go_with_the_old_path_of_its_unit() 
 
 #[test]
 fn a_record_that_cannot_be_read_stops_its_unit() {
-    for (text, complaint) in [("{", "is damaged"), (r#"{"version":2}"#, "a newer heeler")] {
+    for (text, complaint) in [("{", "is damaged"), (r#"{"version":3}"#, "a newer heeler")] {
         let repository = Repository::new(None);
         fs::write(Record::path(&repository.at("repo/a")), text).unwrap();
         assert!(repository.establish("repo/a", Order::None).err().unwrap().contains(complaint));

@@ -84,7 +84,7 @@ pub(super) fn info(line: &Line, context: &Context) -> Result {
             ui::json_to_stdout(&json!({
                 "config_path": config_of(unit, session, context).to_string_lossy(),
                 "download_dir": cache.to_string_lossy(),
-                "iam_role": "",
+                "iam_role": session.role_arn(unit)?,
                 "terraform_binary": engine,
                 "terraform_command": "print",
                 "working_dir": workdir.to_string_lossy(),
