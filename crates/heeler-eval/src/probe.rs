@@ -1,16 +1,12 @@
 //! Watching the values that one piece of code takes while something else is evaluated.
 
 use std::cell::RefCell;
-use std::collections::HashSet;
-use std::sync::Arc;
 
 use heeler_syntax::Span;
-use heeler_value::{Marks, Value};
+use heeler_value::{Marks, Value, names_a_secret};
 
 /// Of different values at the watched place.
 const MAX_VALUES: usize = 64;
-/// A shorter secret is in too many texts by chance, so only an equal text is hidden.
-const MIN_EMBEDDED: usize = 4;
 
 thread_local! {
     static PROBE: RefCell<Option<Probe>> = const { RefCell::new(None) };
@@ -20,9 +16,12 @@ thread_local! {
 pub struct Probe {
     /// One place, in each text that its file was read as.
     places: Vec<Span>,
-    values: Vec<Value>,
-    /// The texts and numbers in all that was sensitive anywhere.
-    secrets: HashSet<Arc<str>>,
+    /// Those that the place took. A part that becomes sensitive only later has no mark.
+    pub values: Vec<Value>,
+    /// All that was sensitive anywhere.
+    pub secrets: Vec<Value>,
+    /// The arguments and the result of each call of a function.
+    pub calls: Vec<(Vec<Value>, Value)>,
 }
 
 /// Puts back the probe that was there before, even if the work is dropped.
@@ -34,29 +33,16 @@ impl Drop for Restore {
     }
 }
 
-fn text_of(value: &Value) -> Option<Arc<str>> {
-    value.as_shared_str().cloned().or_else(|| Some(value.as_number()?.to_string().into()))
+fn with_probe(work: impl FnOnce(&mut Probe)) {
+    PROBE.with_borrow_mut(|probe| probe.as_mut().map(work));
 }
 
 impl Probe {
-    pub fn at(places: Vec<Span>) -> Self {
-        Self { places, ..Self::default() }
-    }
-
-    /// Hides this text as if it had been sensitive.
-    pub fn add_secret(&mut self, text: &str) {
-        self.secrets.extend((!text.is_empty()).then(|| text.into()));
-    }
-
-    /// The different values that the place takes on this thread during `work`.
-    ///
-    /// A part is marked as sensitive even if it becomes so only later, as by passing into a
-    /// sensitive variable.
-    pub fn watch(self, work: impl FnOnce()) -> Vec<Value> {
-        let _restore = Restore(PROBE.replace(Some(self)));
+    /// Watches `places` on this thread during `work`.
+    pub fn watch(places: Vec<Span>, work: impl FnOnce()) -> Self {
+        let _restore = Restore(PROBE.replace(Some(Self { places, ..Self::default() })));
         work();
-        let probe = PROBE.take().unwrap_or_default();
-        probe.values.iter().map(|value| probe.guarded(value)).collect()
+        PROBE.take().unwrap_or_default()
     }
 
     /// For work whose values are not those of the real plan.
@@ -71,9 +57,8 @@ impl Probe {
 
     /// Tells the probe, if there is one, that the code at `span` has `value`, with `marks` besides its own.
     pub fn note(span: Span, value: &Value, marks: Marks) {
-        PROBE.with_borrow_mut(|probe| {
-            let Some(probe) = probe else { return };
-            probe.gather_secrets(value, false);
+        with_probe(|probe| {
+            probe.gather_marked(value);
             if probe.places.contains(&span) && probe.values.len() < MAX_VALUES {
                 let value = value.clone().marked(marks);
                 if !probe.values.contains(&value) {
@@ -85,32 +70,32 @@ impl Probe {
 
     /// Tells the probe, if there is one, that all in `value` is sensitive.
     pub fn note_secret(value: &Value) {
-        PROBE.with_borrow_mut(|probe| {
-            probe.iter_mut().for_each(|it| it.gather_secrets(value, true))
-        });
+        with_probe(|probe| probe.secrets.push(value.clone()));
     }
 
-    fn gather_secrets(&mut self, value: &Value, is_in_secret: bool) {
-        let is_secret = is_in_secret || !value.marks().is_empty();
-        if is_secret || !value.deep_marks().is_empty() {
-            self.secrets.extend(text_of(value).filter(|text| is_secret && !text.is_empty()));
-            value.children().for_each(|child| self.gather_secrets(child, is_secret));
+    /// Tells the probe, if there is one, of an argument. No schema marks the credentials of a
+    /// provider or a backend, so only their names give them away.
+    pub fn note_argument(name: &str, value: &Value) {
+        with_probe(|probe| probe.gather_named(name, value));
+    }
+
+    pub(crate) fn note_call(arguments: Vec<Value>, result: &Value) {
+        with_probe(|probe| probe.calls.push((arguments, result.clone())));
+    }
+
+    fn gather_marked(&mut self, value: &Value) {
+        if !value.marks().is_empty() {
+            self.secrets.push(value.clone());
+        } else if !value.deep_marks().is_empty() {
+            value.children().for_each(|child| self.gather_marked(child));
         }
     }
 
-    fn guarded(&self, value: &Value) -> Value {
-        let has_secret = |text: &str| {
-            let is_part =
-                |secret: &Arc<str>| secret.len() >= MIN_EMBEDDED && text.contains(&**secret);
-            self.secrets.contains(text) || self.secrets.iter().any(is_part)
-        };
-        let is_hidden = !value.marks().is_empty()
-            || text_of(value).is_some_and(|text| has_secret(&text))
-            || value.entries().iter().any(|(key, _)| has_secret(key));
-        match is_hidden {
-            true => value.clone().marked(Marks::SENSITIVE),
-            false if value.children().len() == 0 => value.clone(),
-            false => value.map_children(|child| self.guarded(child)),
+    fn gather_named(&mut self, name: &str, value: &Value) {
+        if value.as_str().is_some() && names_a_secret(name) {
+            self.secrets.push(value.clone());
         }
+        value.items().iter().for_each(|item| self.gather_named("", item));
+        value.entries().iter().for_each(|(key, own)| self.gather_named(key, own));
     }
 }

@@ -1,6 +1,7 @@
 //! The value of an expression in each root and unit that reaches it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+use std::path::{Path, PathBuf};
 
 use heeler_check::Checker;
 use heeler_eval::Probe;
@@ -15,6 +16,7 @@ use crate::findings::some_of;
 use crate::lines::Lines;
 use crate::model::Model;
 use crate::outline::{body_of, touches};
+use crate::secrets::Clues;
 
 const MAX_GROUPS: usize = 10;
 /// Of one value.
@@ -48,7 +50,7 @@ pub(crate) fn at(model: &Model<'_>, file: &SourceFile, offset: usize) -> Option<
 
 /// Simulates again each plan that has read `file`, and watches `span`.
 fn values_at(model: &Model<'_>, file: &SourceFile, span: Span) -> Vec<(String, Vec<String>)> {
-    let (project, sources) = (model.project, model.sources());
+    let sources = model.sources();
     // Links may give the file several names.
     let mut copies = sources.all();
     copies.retain(|own| {
@@ -57,21 +59,62 @@ fn values_at(model: &Model<'_>, file: &SourceFile, span: Span) -> Vec<(String, V
             && sources.files.real_path(&own.path) == file.path
     });
     let places: Vec<Span> = copies.iter().map(|copy| Span { file: copy.id, ..span }).collect();
-    // Tokens and passwords come this way.
-    let variables =
-        std::env::vars_os().filter(|(name, _)| name.as_encoded_bytes().starts_with(b"TF_VAR_"));
-    let secrets: Vec<_> = variables.map(|(_, text)| text).collect();
+    let reads_it = |_: &Wiring, trace: &Trace| copies.iter().any(|own| trace.rests_on(&own.trace));
+    let mut watched = watch(model, &places, reads_it);
+    // A secret loses its mark on the way from one unit to another.
+    let upstream = dependencies_of(model, watched.iter().map(|own| &*own.directory).collect());
+    if !upstream.is_empty() {
+        watched.extend(watch(model, &[], |wiring, _| upstream.contains(&*wiring.directory)));
+    }
+    let mut clues = Clues::from_environment();
+    watched.iter_mut().for_each(|own| clues.add(std::mem::take(&mut own.clues)));
+    let secrets = clues.into_secrets();
+    let shown = |value: &Value| describe(&secrets.mark(value));
+    watched.into_iter().map(|own| (own.name, own.values.iter().map(shown).collect())).collect()
+}
+
+/// What one plan has shown.
+struct Watched {
+    directory: PathBuf,
+    name: String,
+    values: Vec<Value>,
+    clues: Clues,
+}
+
+fn watch(
+    model: &Model<'_>,
+    places: &[Span],
+    is_wanted: impl Fn(&Wiring, &Trace) -> bool + Sync,
+) -> Vec<Watched> {
     let visit = |wiring: &Wiring, trace: &Trace, simulate: &dyn Fn()| {
-        copies.iter().any(|copy| trace.rests_on(&copy.trace)).then(|| {
-            let mut probe = Probe::at(places.clone());
-            secrets.iter().for_each(|text| probe.add_secret(&text.to_string_lossy()));
-            (name_of(model, wiring), probe.watch(simulate).iter().map(describe).collect::<Vec<_>>())
+        is_wanted(wiring, trace).then(|| {
+            let probe = Probe::watch(places.to_vec(), simulate);
+            let (directory, clues) = (wiring.directory.clone(), Clues::of(&probe));
+            Watched { directory, name: name_of(model, wiring), values: probe.values, clues }
         })
     };
-    let reader = Revisiting { name: Checker::FIRST_PLANS, visit };
+    let (project, reader) = (model.project, Revisiting { name: Checker::FIRST_PLANS, visit });
     let simulated =
         project.simulate_with_lone_modules(&project.discover(), Moment::FirstPlan, &reader);
     simulated.results.into_iter().flatten().collect()
+}
+
+/// The other units that these depend on, however indirectly.
+fn dependencies_of<'m>(model: &'m Model<'_>, units: HashSet<&Path>) -> HashSet<&'m Path> {
+    let mut edges: HashMap<&Path, Vec<&Path>> = HashMap::new();
+    for unit in &model.wiring {
+        let own = unit.dependencies.iter().map(|(_, folder)| &**folder);
+        edges.entry(&unit.directory).or_default().extend(own);
+    }
+    let of = |unit: &Path| edges.get(unit).cloned().unwrap_or_default();
+    let mut pending: Vec<&Path> = units.iter().flat_map(|unit| of(unit)).collect();
+    let mut found = HashSet::new();
+    while let Some(unit) = pending.pop() {
+        if !units.contains(unit) && found.insert(unit) {
+            pending.extend(of(unit));
+        }
+    }
+    found
 }
 
 /// A tenant goes by its foundation and its name, and any other root or unit by its path.

@@ -15,6 +15,7 @@ mod links;
 mod model;
 mod navigation;
 mod outline;
+mod secrets;
 mod server;
 #[cfg(test)]
 mod tests;

@@ -24,7 +24,9 @@ pub(crate) struct Model<'a> {
     groundwork: [Trace; 2],
     /// Why the settings cannot be used. The defaults then serve all but the findings.
     bad_settings: Option<Diagnostic>,
-    has_discovered: bool,
+    has_begun: bool,
+    /// Those of the first round.
+    adoptions: HashMap<PathBuf, bool>,
     /// Or why `check` would stop.
     pub findings: Result<Vec<Finding>, Diagnostic>,
     pub wiring: Vec<Arc<Wiring>>,
@@ -66,7 +68,8 @@ impl<'a> Model<'a> {
             settings: &settings,
             groundwork: [configured.trace, project.trace],
             bad_settings,
-            has_discovered: false,
+            has_begun: false,
+            adoptions: HashMap::new(),
             findings: Ok(Vec::new()),
             wiring: Vec::new(),
         })
@@ -82,16 +85,23 @@ impl<'a> Model<'a> {
             return Err(Outgrown);
         }
         self.groundwork.iter().for_each(Trace::note);
-        if !self.project.is_discovered() {
+        let workspace = self.project.workspace;
+        let is_discovered = self.project.is_discovered();
+        let is_first = !std::mem::replace(&mut self.has_begun, true);
+        if !is_discovered {
             self.project.discover();
             // The ledger does not trace what a stack mounts.
-            if std::mem::replace(&mut self.has_discovered, true)
-                && self.project.workspace.has_mounts()
-            {
+            if !is_first && workspace.has_mounts() {
                 return Err(Outgrown);
             }
         }
         let checked = Checker::new(self.project, self.settings, &Policy::default()).check();
+        // Nor who has asked whether a folder is a unit, which a dependency on a file can make it.
+        if is_first {
+            self.adoptions = workspace.adoptions();
+        } else if self.adoptions != workspace.adoptions() {
+            return Err(Outgrown);
+        }
         let findings = checked.and_then(|outcome| {
             let mut outcome = outcome.unwrap_or_default();
             self.rewire(std::mem::take(&mut outcome.wiring));

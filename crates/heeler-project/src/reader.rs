@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use heeler_fs::{Slot, Trace, Traced};
 use heeler_module::Declared;
+use heeler_units::{Edge, Workspace};
 use heeler_value::Value;
 
 use crate::{Folder, Project, RootKind, RootPlan};
@@ -95,7 +96,7 @@ struct Kept {
 }
 
 impl Wiring {
-    fn of(root: &RootPlan) -> Self {
+    fn of(root: &RootPlan, workspace: &Workspace) -> Self {
         let sites = root.plan.as_ref().map_or([].as_slice(), |plan| &plan.tree.sites);
         let call =
             |(site, call): (usize, usize)| (site, sites[site].module.calls[call].name().to_owned());
@@ -105,12 +106,12 @@ impl Wiring {
         });
         let unit = root.unit();
         let dependencies = unit.iter().flat_map(|unit| &unit.dependencies).filter_map(|block| {
-            let edge = heeler_units::Edge::to(
-                &root.directory,
-                block.get("config_path")?.as_str()?,
-                block.span,
-            );
-            Some((Arc::clone(&block.label), edge.directory))
+            let path = block.get("config_path")?.as_str()?;
+            let named = Edge::to(&root.directory, path, block.span).directory;
+            let is_its_config =
+                |folder: &&Path| workspace.adopted_config(folder).as_ref() == Some(&named);
+            let folder = named.parent().filter(is_its_config).unwrap_or(&named);
+            Some((Arc::clone(&block.label), folder.to_owned()))
         });
         Self {
             directory: root.directory.clone(),
@@ -143,7 +144,8 @@ impl Turn<'_> {
             let is_declared = |name: &&String| is_root && tree.root().variable(name).is_some();
             variables.extend(request.variable_names.iter().filter(is_declared).cloned());
         }
-        let trail = Trail { wiring: Arc::new(Wiring::of(&root)), given, variables, data_results };
+        let wiring = Arc::new(Wiring::of(&root, self.project.workspace));
+        let trail = Trail { wiring, given, variables, data_results };
         (root, Arc::new(trail))
     }
 }

@@ -103,6 +103,7 @@ impl Place<'_> {
         for attribute in body.attributes_except(other_arguments) {
             let (name, span) = (attribute.name.as_str(), attribute.value.span);
             let mut value = self.evaluate(&attribute.value);
+            Probe::note_argument(name, &value);
             if let Some(Member::Attribute(described)) =
                 expected.schema.and_then(|schema| schema.get(name))
             {

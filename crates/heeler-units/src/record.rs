@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use heeler_eval::{Scope, evaluate};
+use heeler_eval::{Probe, Scope, evaluate};
 use heeler_syntax::ast::{Block, Body};
 use heeler_syntax::{Diagnostic, Diagnostics, Span, Topic};
 use heeler_value::{Cause, Entry, Value, convert};
@@ -92,6 +92,10 @@ impl Record {
         value: &Value,
         span: Span,
     ) -> Result<(), Diagnostic> {
+        // A mock is made up.
+        if name != "mock_outputs" {
+            Probe::note_argument(name, value);
+        }
         let invalid =
             |problem: String| Diagnostic::error(span, format!("invalid `{name}`: {problem}"));
         let value = convert(value, &holds.ty()).map_err(|error| invalid(error.to_string()))?;

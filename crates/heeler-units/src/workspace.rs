@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use heeler_fs::{Files, Sources, Traced, is_unseen};
+use heeler_fs::{Files, Sources, Trace, Traced, is_unseen};
 use heeler_syntax::ast::{Attribute, Body};
 use heeler_syntax::{Diagnostic, Diagnostics, SourceFile, Span, Topic, json};
 use heeler_value::Value;
@@ -63,7 +63,7 @@ pub struct Workspace {
     repository_roots: Mutex<HashMap<PathBuf, Traced<Option<Arc<Path>>>>>,
     mounts: Mutex<HashMap<PathBuf, Mount>>,
     /// For each folder that has no usual configuration, the file that a dependency names.
-    adopted: Mutex<HashMap<PathBuf, PathBuf>>,
+    adopted: Mutex<HashMap<PathBuf, Traced<PathBuf>>>,
 }
 
 impl Workspace {
@@ -105,14 +105,24 @@ impl Workspace {
     /// Makes `file` the configuration of its folder. False if that has another.
     pub(crate) fn adopt(&self, file: &Path) -> bool {
         let folder = file.parent().unwrap_or(file);
-        !CONFIG_FILES.iter().any(|name| self.files().is_file(&folder.join(name)))
-            && self.adopted.lock().entry(folder.to_owned()).or_insert_with(|| file.to_owned())
-                == file
+        if CONFIG_FILES.iter().any(|name| self.files().is_file(&folder.join(name))) {
+            return false;
+        }
+        let mut all = self.adopted.lock();
+        let new = || Traced { value: file.to_owned(), trace: Trace::fact() };
+        let adopted = all.entry(folder.to_owned()).or_insert_with(new);
+        (adopted.value == file).then(|| adopted.trace.note()).is_some()
     }
 
     /// The file that configures `directory` because a dependency names it.
     pub fn adopted_config(&self, directory: &Path) -> Option<PathBuf> {
-        self.adopted.lock().get(directory).cloned()
+        self.adopted.lock().get(directory).map(|file| file.value.clone())
+    }
+
+    /// Each such file, and whether a dependency has named it in this round of a ledger.
+    pub fn adoptions(&self) -> HashMap<PathBuf, bool> {
+        let all = self.adopted.lock();
+        all.values().map(|file| (file.value.clone(), file.trace.is_in_use())).collect()
     }
 
     /// Frees the parsed file of a unit that will hardly be read again.

@@ -5,6 +5,7 @@ use heeler_syntax::{Diagnostic, FileId, Span, Topic, is_identifier, parse_templa
 use heeler_value::{Cause, HopKind, Loss, Type, Value};
 
 use super::{Evaluator, placeholder};
+use crate::Probe;
 use crate::functions::{self, Problem};
 
 /// How deeply templates may render templates.
@@ -63,8 +64,10 @@ impl Evaluator<'_> {
         };
         self.charge(function.cost(&arguments), span);
         let has_secrets = arguments.iter().any(|argument| !argument.deep_marks().is_empty());
+        let watched = self.is_watched.then(|| arguments.clone());
         match function.call(arguments, self, span) {
             Ok(value) => {
+                watched.into_iter().for_each(|arguments| Probe::note_call(arguments, &value));
                 self.charge(function.cost(std::slice::from_ref(&value)), span);
                 value
             }

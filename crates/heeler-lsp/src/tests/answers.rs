@@ -44,76 +44,6 @@ fn hover_has_the_value_of_each_instance_and_round() {
 }
 
 #[test]
-fn no_answer_anywhere_shows_a_sensitive_value() {
-    const UNIT: &str = r#"locals {
-  stored = yamldecode(file("stored.yaml"))
-}
-inputs = {
-  password = local.stored.password
-  pin      = local.stored.pin
-  keys     = local.stored.keys
-  plain    = local.stored.plain
-  refused  = local.stored.refused
-}
-"#;
-    const CODE: &str = r#"variable "password" { sensitive = true }
-variable "plain" {}
-variable "pin" {
-  type      = number
-  sensitive = true
-}
-variable "refused" {
-  type      = number
-  sensitive = true
-}
-variable "keys" {
-  type      = map(string)
-  ephemeral = true
-}
-locals {
-  stored  = yamldecode(file("stored.yaml"))
-  url     = "https://${var.plain}:${var.password}@db"
-  loud    = [for name, key in var.keys : "${upper(key)}-${var.plain}"]
-  wrapped = sensitive(local.stored.wrapped)
-  mixed   = { open = var.plain, closed = var.pin + 0 }
-}
-module "inner" {
-  source = "./inner"
-  token  = local.stored.token
-}
-resource "aws_db_instance" "main" {
-  password = local.stored.database
-}
-output "exported" {
-  value     = local.stored.exported
-  sensitive = true
-}
-"#;
-    const INNER: &str = "variable \"token\" { sensitive = true }\nlocals { a = base64decode(base64encode(var.token)) }\n";
-    let stored = "password: hunter-a\npin: 90210\nkeys: {a: hunter-b}\nplain: visible\nwrapped: hunter-c\ntoken: hunter-d\ndatabase: hunter-e\nexported: hunter-f\nrefused: hunter-g\n";
-    let files = [
-        ("terragrunt.hcl", UNIT),
-        ("main.tf", CODE),
-        ("inner/main.tf", INNER),
-        ("stored.yaml", stored),
-    ];
-    let mut editor = Editor::with(&files);
-    let mut said = format!("{:?}", editor.findings());
-    for (name, text) in &files[..3] {
-        for (offset, _) in text.match_indices([' ', '.', '(', '{']) {
-            said += &editor.ask_at_offset("hover", name, offset + 1).to_string();
-        }
-    }
-    for secret in ["hunter", "HUNTER", "90210"] {
-        assert_eq!(said.find(secret).map(|at| &said[at.saturating_sub(200)..at + 9]), None);
-    }
-    assert_eq!(
-        editor.hover("main.tf", "mi|xed"),
-        "# .\n{\n  closed = (sensitive value)\n  open = \"visible\"\n}"
-    );
-}
-
-#[test]
 fn definitions_cross_includes_dependencies_inputs_calls_and_backplanes() {
     let mut editor = Editor::with(&foundation());
     for (name, cursor, expected) in [
@@ -206,12 +136,13 @@ fn apply(editor: &mut Editor, name: &str, cursor: &str, title: &str) {
         serde_json::from_value(editor.ask_at("codeAction", name, cursor)).unwrap();
     let action =
         actions.iter().find(|own| own.title == title).unwrap_or_else(|| panic!("{actions:?}"));
-    let Some(DocumentChanges::Operations(operations)) =
-        action.edit.clone().unwrap().document_changes
-    else {
-        panic!()
+    let changes = match action.edit.clone().unwrap().document_changes.unwrap() {
+        DocumentChanges::Edits(edits) => {
+            edits.into_iter().map(DocumentChangeOperation::Edit).collect()
+        }
+        DocumentChanges::Operations(operations) => operations,
     };
-    for operation in operations {
+    for operation in changes {
         let DocumentChangeOperation::Edit(change) = operation else { continue };
         let (name, [OneOf::Left(edit)]) =
             (editor.name_of(&change.text_document.uri), &change.edits[..])

@@ -77,10 +77,10 @@ fn changes_on_disk_are_followed_into_new_folders_and_through_links() {
         let now = editor.catches_up().unwrap();
         assert_ne!(std::mem::replace(&mut last, now.clone()), now);
     };
-    for round in 0..2 {
-        editor.save("new/deep/main.tf", &format!("output \"a\" {{ value = var.first{round} }}\n"));
+    for _ in 0..2 {
+        editor.save("new/deep/main.tf", "output \"a\" { value = var.first }\n");
         changes(&mut editor);
-        editor.save("new/deep/main.tf", "output \"a\" { value = var.second }\n");
+        editor.save("new/deep/main.tf", "output \"a\" { value = local.second }\n");
         changes(&mut editor);
         std::fs::remove_dir_all(editor.root.join("new")).unwrap();
         changes(&mut editor);
@@ -102,6 +102,28 @@ fn changes_on_disk_are_followed_into_new_folders_and_through_links() {
         editor.findings().keys().cloned().collect::<Vec<_>>(),
         [editor.root.join("heeler.toml")]
     );
+}
+
+#[test]
+fn a_file_configures_its_folder_only_while_a_dependency_names_it() {
+    const APP: &str = "app/terragrunt.hcl";
+    let unit = "dependency \"net\" {\n  config_path = \"../net/a.hcl\"\n}\ninputs = { id = dependency.net.outputs.id }\n";
+    let mut editor = Editor::with(&[
+        (APP, unit),
+        ("app/main.tf", "variable \"id\" {}\n"),
+        ("net/a.hcl", "inputs = { id = \"a\" }\n"),
+        ("net/b.hcl", "inputs = { id = \"b\" }\n"),
+        ("net/main.tf", "variable \"id\" {}\noutput \"id\" { value = var.id }\n"),
+    ]);
+    assert_eq!(editor.hover(APP, "outputs.i|d"), "# app\n\"a\"");
+    assert_eq!(editor.places("definition", APP, "outputs.i|d"), ["net/main.tf \"id\""]);
+    assert_eq!(editor.places("definition", APP, "../n|et"), ["net/a.hcl "]);
+    editor.replace(APP, "a.hcl", "b.hcl");
+    assert_eq!(editor.hover(APP, "outputs.i|d"), "# app\n\"b\"");
+    editor.replace(APP, "/b.hcl", "");
+    assert_eq!(editor.with_rule(APP, "invalid-unit").len(), 1);
+    editor.close(APP);
+    assert_eq!(editor.hover(APP, "outputs.i|d"), "# app\n\"a\"");
 }
 
 /// Runs rounds as the server does. `work` gets a way to make an edit and to run one.

@@ -4,6 +4,7 @@ mod answers;
 mod editor;
 mod following;
 mod random_edits;
+mod secrets;
 
 const BLOCK: &str = "kit/local/buildingblocks/budget/buildingblock/main.tf";
 const BACKPLANE: &str = "kit/local/buildingblocks/budget/backplane/main.tf";

@@ -9,6 +9,7 @@ use heeler_fs::{Disk, Files};
 
 use super::editor::Editor;
 use super::*;
+use crate::findings::Shown;
 
 const STEPS: usize = 40;
 
@@ -34,6 +35,33 @@ module "net" {
 }
 "#;
 
+const LOGS_BLOCK: &str = r#"variable "name" { type = string }
+resource "azurerm_resource_group" "logs" {
+  name     = var.name
+  location = "westeurope"
+}
+"#;
+
+const LOGS_BACKPLANE: &str = r#"variable "principal_ids" { type = set(string) }
+resource "azurerm_role_assignment" "deployer" {
+  for_each             = var.principal_ids
+  scope                = "/providers/Microsoft.Management/managementGroups/tenants"
+  role_definition_name = "Contributor"
+  principal_id         = each.key
+}
+"#;
+
+/// Its dependency names a file, which makes a unit of that folder.
+const APP_UNIT: &str = r#"iam_role = "arn:aws:iam::123456789012:role/app"
+dependency "old" {
+  config_path = "../old/blue.hcl"
+}
+inputs = {
+  name = dependency.old.outputs.name
+  key  = yamldecode(sops_decrypt_file("sealed.yaml")).key
+}
+"#;
+
 /// Each is the end of a file's name, a text in such files, and what may take its place.
 const REWRITES: &[(&str, &str, &str)] = &[
     (".hcl", "${path_relative_to_include()}", "one"),
@@ -51,6 +79,12 @@ const REWRITES: &[(&str, &str, &str)] = &[
         "generate \"more\" {\n  path = \"more.tf\"\n  if_exists = \"skip\"\n  contents = \"variable \\\"late\\\" {}\"\n}\ninputs = {",
     ),
     (".hcl", "path   = \"one\"", "path   = \"two\""),
+    (".hcl", "old/blue.hcl", "old/green.hcl"),
+    (".hcl", "old/blue.hcl", "old"),
+    (".hcl", "sealed.yaml", "gone.yaml"),
+    (".hcl", "iam_role =", "iam_assume_role_duration = 0.5\niam_role ="),
+    (".hcl", "name = \"logs\"", "name = \"Not_A_Bucket\""),
+    (".tf", "\"Contributor\"", "\"Reader\""),
     (".tf", "output \"role\"", "output \"rule\""),
     (".tf", "budget_role =", "other_role ="),
     (".tf", "type        = number", "type        = bool"),
@@ -95,10 +129,25 @@ fn mixed_repository(has_stack: bool) -> Vec<(String, String)> {
         )
     };
     let mut own = vec![
+        ("heeler.toml", "[network.pools]\nall = \"10.0.0.0/8\"\n".to_owned()),
         ("modules/net/main.tf", NETWORK.to_owned()),
         (
             "modules/lone/main.tf",
             "variable \"unused\" {}\noutput \"a\" { value = var.late }\n".to_owned(),
+        ),
+        ("kit/azure/buildingblocks/logs/buildingblock/main.tf", LOGS_BLOCK.to_owned()),
+        ("kit/azure/buildingblocks/logs/backplane/main.tf", LOGS_BACKPLANE.to_owned()),
+        ("live/app/terragrunt.hcl", APP_UNIT.to_owned()),
+        ("live/app/sealed.yaml", String::new()),
+        (
+            "live/app/main.tf",
+            "variable \"name\" {}\nvariable \"key\" {}\nresource \"aws_s3_bucket\" \"a\" { bucket = var.name }\n".to_owned(),
+        ),
+        ("live/old/blue.hcl", "inputs = { name = \"logs\" }\n".to_owned()),
+        ("live/old/green.hcl", "inputs = { name = \"logs-1\" }\n".to_owned()),
+        (
+            "live/old/main.tf",
+            "variable \"name\" {}\noutput \"name\" { value = var.name }\n".to_owned(),
         ),
         ("live/net-1/terragrunt.hcl", unit(1)),
         ("live/net-2/terragrunt.hcl", unit(2)),
@@ -151,7 +200,7 @@ fn draw(
         9 => (name, Some(text[..text.floor_char_boundary(rng.usize(..=text.len()))].to_owned())),
         10 | 11 => {
             let (new, text) = NEW_FILES[rng.usize(..NEW_FILES.len())];
-            (format!("{}/{new}", name.rsplit_once('/').unwrap().0), Some(text.to_owned()))
+            (format!("{}{new}", name.trim_end_matches(|next| next != '/')), Some(text.to_owned()))
         }
         12 if rng.bool() => (name, None),
         12 => ("heeler.toml".to_owned(), Some(SETTINGS[rng.usize(..SETTINGS.len())].to_owned())),
@@ -166,6 +215,12 @@ fn draw(
             (name, Some(text))
         }
     }
+}
+
+fn rules_in(shown: &Shown) -> impl Iterator<Item = String> {
+    let code =
+        |own: &lsp_types::Diagnostic| serde_json::json!(own.code).as_str().map(str::to_owned);
+    shown.values().flatten().filter_map(code)
 }
 
 /// Returns the rules that had findings.
@@ -209,12 +264,7 @@ fn play(seed: u64, start: &[(String, String)], steps: usize) -> BTreeSet<String>
             "seed {seed}, step {step}, {touched:?}\n{}",
             editor.differences(&fresh)
         );
-        rules.extend(
-            fresh
-                .values()
-                .flatten()
-                .filter_map(|own| serde_json::json!(own.code).as_str().map(str::to_owned)),
-        );
+        rules.extend(rules_in(&fresh));
     }
     rules
 }
@@ -227,16 +277,36 @@ fn seeds(usual: std::ops::Range<u64>) -> std::ops::Range<u64> {
 
 #[test]
 fn in_a_repository_of_every_kind_of_root() {
-    let rules: BTreeSet<_> =
-        seeds(0..6).flat_map(|seed| play(seed, &mixed_repository(seed % 3 == 0), STEPS)).collect();
+    for seed in seeds(0..6) {
+        assert!(play(seed, &mixed_repository(seed % 3 == 0), STEPS).len() > 3);
+    }
+}
+
+/// Chance need not come upon the findings that join several roots, so this makes sure of them.
+#[test]
+fn after_each_rewrite_alone_and_after_taking_it_back() {
+    let start = mixed_repository(false);
+    let mut editor = Editor::with(&start);
+    let (first, mut caused) = (editor.fresh_findings(), BTreeSet::new());
+    for (ending, old, new) in REWRITES {
+        let fits = |(name, text): &&(String, String)| name.ends_with(ending) && text.contains(old);
+        let Some((name, _)) = start.iter().find(fits) else { continue };
+        editor.replace(name, old, new);
+        let fresh = editor.fresh_findings();
+        assert!(*editor.findings() == fresh, "{new}\n{}", editor.differences(&fresh));
+        caused.extend(rules_in(&fresh));
+        editor.close(name);
+        assert!(*editor.findings() == first, "{old}\n{}", editor.differences(&first));
+    }
+    rules_in(&first).for_each(|rule| _ = caused.remove(&rule));
     for rule in [
         "cidr-overlap",
         "duplicate-object",
         "shared-state-key",
         "missing-dependency-output",
-        "unused-input",
+        "missing-permission",
     ] {
-        assert!(rules.contains(rule), "no history had `{rule}`: {rules:?}");
+        assert!(caused.contains(rule), "no rewrite caused `{rule}`: {caused:?}");
     }
 }
 
@@ -248,7 +318,6 @@ fn in_the_example_foundation() {
     let read = |path: &std::path::PathBuf| {
         Some((heeler_units::relative(path, example), Disk.read_text(path).ok()?))
     };
-    let start: Vec<_> =
-        paths.iter().filter_map(read).filter(|(name, _)| name.contains('/')).collect();
+    let start: Vec<_> = paths.iter().filter_map(read).collect();
     assert!(seeds(0..1).flat_map(|seed| play(seed, &start, STEPS)).count() > 3);
 }

@@ -198,7 +198,13 @@ fn as_passed(value: &Value, variable: &Variable, span: Span, report: &mut Report
             hides_source: !variable.marks.is_empty(),
         });
     }
-    let as_text = |reason| Given::Value(Value::opaque(Type::Dynamic, reason, Some(span)));
+    let as_text = || {
+        let reason = match value.causes().first() {
+            Some(Cause::Opaque(opacity)) => &*opacity.reason,
+            _ => "it reaches the engine as text",
+        };
+        Given::Value(Value::opaque(Type::Dynamic, reason, Some(span)))
+    };
     match value.as_shared_str() {
         Some(text) => Given::Text(text.clone()),
         None if value.is_null() => Given::Value(value),
@@ -208,10 +214,10 @@ fn as_passed(value: &Value, variable: &Variable, span: Span, report: &mut Report
             }
             (Ok(json), _) => Given::Text(json.into()),
             (_, Some(_)) if ty == *wanted => Given::Value(value),
-            _ => as_text("it reaches the engine as text"),
+            _ => as_text(),
         },
         // Text that is not known may spell a value of any type.
-        None if ty == Type::String => as_text("it reaches the engine as text"),
+        None if ty == Type::String => as_text(),
         None => Given::Value(value),
     }
 }

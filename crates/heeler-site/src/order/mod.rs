@@ -21,21 +21,6 @@ use self::shape::shape_of;
 use crate::estate::{Estate, ShownPlatform};
 use crate::pages::Pages;
 
-/// The last words in the name of an input that may well be a secret.
-const SECRET_ENDINGS: [&str; 11] = [
-    "token",
-    "password",
-    "passwd",
-    "passphrase",
-    "secret",
-    "credentials",
-    "pat",
-    "private_key",
-    "secret_key",
-    "access_key",
-    "api_key",
-];
-
 pub(crate) struct Orders<'a> {
     estate: &'a Estate<'a>,
     /// It is never committed.
@@ -236,11 +221,8 @@ pub(crate) fn all_inputs(block: &BlockDetails) -> impl Iterator<Item = (&Input, 
 }
 
 pub(crate) fn looks_secret(input: &Input) -> bool {
-    let name = format!("_{}", input.name.to_lowercase().replace('-', "_"));
     let is_text = !matches!(&*input.ty, "bool" | "number");
-    is_text
-        && !input.is_sensitive
-        && SECRET_ENDINGS.iter().any(|own| name.ends_with(&format!("_{own}")))
+    is_text && !input.is_sensitive && heeler_value::names_a_secret(&input.name)
 }
 
 /// An error in a file may quote the file, so the page gives only those about the order itself.
