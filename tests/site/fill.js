@@ -18,7 +18,7 @@
       return true;
     }
     if (shape.control === "object") {
-      return shape.attributes.map((own) => put(`${label}.${own.name}`, own.shape, value[own.name])).every(Boolean);
+      return shape.attributes.map((own) => put(`${label}, ${own.name}`, own.shape, value[own.name])).every(Boolean);
     }
     if (shape.item) {
       const isMap = shape.control === "map";

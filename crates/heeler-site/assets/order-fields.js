@@ -4,7 +4,7 @@
 // gives `written`, which goes into the order, and `value`, which is what the block then sees.
 window.heelerOrderFields = (() => {
   "use strict";
-  const { distinct, fromJson } = window.heelerOrderJudge;
+  const { setOf, fromJson } = window.heelerOrderJudge;
   const NUMBER = /^([+-]?)(?=\.?\d)0*(\d*)\.?(\d*)(e[+-]?\d{1,2})?$/i;
   const EXACT_DIGITS = 15;
   const MOST_DIGITS = 100;
@@ -34,8 +34,9 @@ window.heelerOrderFields = (() => {
     }
     const text = typed.normalize("NFC");
     if (text !== typed) remarks.note("Terraform stores letters and their accents in composed form, so the order does too.");
-    if (!text.includes("\n") && text !== text.trim()) remarks.note("The space at its start or end becomes part of the text.");
-    if (/^\s*(".*"|\[\s*("[^]*)?\])\s*$/.test(text)) remarks.note("The quotes or brackets become part of the text.");
+    const blank = text.includes("\n") ? "line break" : "space";
+    if (!text.trim().includes("\n") && text !== text.trim()) remarks.note(`The ${blank} at its start or end becomes part of the text.`);
+    if (/^\s*(".*"|\[\s*("[^]*)?\])\s*$/.test(text)) remarks.note("The quotes or brackets become part of the text. Leave them out unless you mean that.");
     return { written: text, value: text };
   }
 
@@ -55,7 +56,7 @@ window.heelerOrderFields = (() => {
   function readCode(typed, remarks, { takes_text }) {
     if (readText(typed, { ...remarks, note() {} }) === UNREADABLE) return UNREADABLE;
     const isWrittenOut = /^\s*([[{]|null\s*$)/.test(typed);
-    if (isWrittenOut || !takes_text) remarks.unchecked("This is not a value of its type, in HCL or JSON.");
+    if (isWrittenOut || !takes_text) remarks.unchecked("heeler reads this HCL or JSON when you run the command.");
     const isBare = isWrittenOut || !takes_text || /^(true|false|-?(0|[1-9]\d*)(\.\d*[1-9])?)$/.test(typed);
     return { written: isBare ? new Code(typed) : typed, value: undefined };
   }
@@ -142,7 +143,7 @@ window.heelerOrderFields = (() => {
     function readList(remarks) {
       const items = filled().map(({ item }) => item.read(remarks));
       const values = items.map((own) => own.value);
-      return { written: items.map((own) => own.written), value: shape.is_set ? distinct(values) : values };
+      return { written: items.map((own) => own.written), value: shape.is_set ? setOf(values) : values };
     }
 
     return {
@@ -155,7 +156,7 @@ window.heelerOrderFields = (() => {
 
   function object(shape, label, saved) {
     const parts = shape.attributes.map((attribute, index) => {
-      const path = `${label}.${attribute.name}`;
+      const path = `${label}, ${attribute.name}`;
       return { ...attribute, path, editor: editor(attribute.shape, path, saved?.[index]) };
     });
     const row = ({ name, is_required, editor: own }) => {
@@ -194,9 +195,9 @@ window.heelerOrderFields = (() => {
 
   // The words for giving the empty value, where that is not the same as leaving it out.
   function emptiness({ control, choices, attributes, default: preset }) {
-    if (control === "text") return !choices && preset && "Empty text instead";
-    if (control === "object") return !preset && attributes.every((own) => !own.is_required) && "Give it, with its defaults";
-    return (control === "list" || control === "map") && (!preset || hasItems(preset)) && "Give it, with nothing in it";
+    if (control === "text") return !choices && preset && "Set it to empty text";
+    if (control === "object") return !preset && attributes.every((own) => !own.is_required) && "Set it, with the default of each part";
+    return (control === "list" || control === "map") && (!preset || hasItems(preset)) && `Set it to an empty ${control}`;
   }
 
   // Blank means left out.

@@ -38,19 +38,31 @@ window.heelerOrderJudge = (() => {
     return breaks === codes.length ? breaks : new Between(breaks, codes.length);
   }
 
+  // The engine orders text by its code points, and JavaScript by halves of them.
+  function sorted(items) {
+    const digits = (character) => character.codePointAt(0).toString(16).padStart(6, "0");
+    const rank = (own) => (isText(own) ? [...own].map(digits).join("") : own);
+    return items.toSorted((one, other) => (rank(one) < rank(other) ? -1 : 1));
+  }
+
   function distinct(items) {
     const isComparable = (own) => own !== undefined && !isCollection(own) && !(own instanceof Between);
     if (items.length < 2) return items;
     return items.every(isComparable) ? [...new Set(items)] : undefined;
   }
 
+  function setOf(items) {
+    const members = distinct(items);
+    return members && sorted(members);
+  }
+
   const entriesOf = (collection) =>
-    collection instanceof Map ? [...collection] : collection.map((item) => [undefined, item]);
+    collection instanceof Map ? sorted([...collection.keys()]).map((key) => [key, collection.get(key)]) : collection.map((item) => [undefined, item]);
   const within = (scope, [key, item]) => ({ ...scope, loops: [...scope.loops, { key, item }] });
 
   const ofText = (view) => (value, step) => (isText(value) ? view(value, step) : undefined);
   const ofList = (view) => (value) => (Array.isArray(value) ? view(value) : undefined);
-  const ofMap = (view) => (value) => (value instanceof Map ? view(value, [...value.keys()].sort()) : undefined);
+  const ofMap = (view) => (value) => (value instanceof Map ? view(value, sorted([...value.keys()])) : undefined);
 
   const VIEWS = {
     at(value, step, scope) {
@@ -61,7 +73,10 @@ window.heelerOrderJudge = (() => {
     },
     each(value, step, scope) {
       if (!isCollection(value)) return undefined;
-      const items = entriesOf(value).map((entry) => view(step.item, within(scope, entry)));
+      const scopes = entriesOf(value).map((entry) => within(scope, entry));
+      const verdicts = scopes.map((own) => judge(step.filter, own));
+      if (verdicts.includes(undefined)) return undefined;
+      const items = scopes.filter((_, at) => verdicts[at]).map((own) => view(step.item, own));
       return items.includes(MISSING) ? MISSING : items.includes(undefined) ? undefined : items;
     },
     keys: ofMap((_, keys) => keys),
@@ -73,6 +88,7 @@ window.heelerOrderJudge = (() => {
     lower: ofText((text) => (isAscii(text) ? text.toLowerCase() : undefined)),
     upper: ofText((text) => (isAscii(text) ? text.toUpperCase() : undefined)),
     number: (value) => (typeof value === "number" || (isText(value) && /^\d{1,15}$/.test(value)) ? Number(value) : undefined),
+    join: (value, step) => (Array.isArray(value) && value.every(isText) ? value.join(step.separator) : undefined),
     split: ofText((text, step) => text.split(step.separator)),
   };
 
@@ -185,7 +201,7 @@ window.heelerOrderJudge = (() => {
   return {
     judge: (constraint, inputs) => judge(constraint, { inputs, loops: [] }),
     view: (subject, inputs) => view(subject, { inputs, loops: [] }),
-    distinct,
+    setOf,
     fromJson,
   };
 })();

@@ -7,19 +7,21 @@
   const { command, moduleCall } = window.heelerOrderText;
   const { places, pools } = window.heelerEstate;
   const part = (name) => document.getElementById(`order-${name}`);
+  const boxOf = (name) => part(name).closest(".field");
   const form = document.querySelector("form[data-block]");
   const block = JSON.parse(form.dataset.block);
   const boxes = new Map([...form.querySelectorAll("[data-input]")].map((own) => [own.dataset.input, own]));
   const editors = new Map();
   const HEADS = ["place", "tenant", "name", "pool"];
+  const maySay = (message) => `heeler may still say: “${message}”`;
 
   // What the form has to say of one field, or of the whole order.
   class Remarks {
     list = [];
     controls = [];
 
-    constructor(name) {
-      this.name = name;
+    constructor(name, box) {
+      Object.assign(this, { name, box });
     }
 
     add(tone, text) {
@@ -33,7 +35,8 @@
     // For one control of the field.
     about(control, label) {
       const say = (tone) => (text) => {
-        this.add(tone, label === this.name ? text : `${label}: ${text}`);
+        const part = label.slice(this.name.length).replace(/^,? /, "");
+        this.add(tone, part ? `${part}: ${text}` : text);
         if (tone === "wrong" && control) this.controls.push(control);
       };
       return { wrong: say("wrong"), unchecked: say("unchecked"), note: say("note") };
@@ -75,15 +78,15 @@
   }
 
   function readEntry(input, supply, isAsked) {
-    const remarks = new Remarks(input.name);
+    const remarks = new Remarks(input.name, boxes.get(input.name));
     const isGiven = isAsked && !editors.get(input.name).isBlank();
     const preset = supply?.from === "default" ? fromJson(input.shape?.default) : undefined;
     const { written, value } = isGiven ? editors.get(input.name).read(remarks) : { value: preset };
     const typed = Array.isArray(written) && written.length === 1 ? written[0] : (written?.text ?? written);
     const isAutomatic = input.takes_auto && typeof typed === "string" && typed.trim().toLowerCase() === "auto";
-    if (isAutomatic && pools.length) remarks.add("unchecked", "The pool has no free range.");
+    if (isAutomatic && pools.length) remarks.add("unchecked", "heeler takes the range, and checks it, when you run the command.");
     if (isAutomatic && !pools.length) remarks.add("wrong", "There is no pool to take a range from.");
-    if (isGiven && !supply) remarks.add("unchecked", "The tenant's providers lack this setting, or have another value for it.");
+    if (isGiven && !supply) remarks.add("unchecked", "The tenant's providers may lack this setting, or have another value for it.");
     const isNeeded = supply?.from === "nothing";
     const isSound = !remarks.has("wrong") && (isGiven || !isNeeded);
     return { input, supply, isAsked, isGiven, isNeeded, isSound, isAutomatic, written, remarks, value: isSound && !isAutomatic ? value : undefined };
@@ -92,7 +95,7 @@
   function read() {
     const [place, tenant] = [part("place").value, part("tenant").value.trim()];
     const known = places[place].tenants.find((own) => own.name === tenant);
-    const [ofOrder, ofTenant, ofName] = [new Remarks(), new Remarks("the tenant"), new Remarks("the name")];
+    const [ofOrder, ofTenant, ofName] = [new Remarks(), new Remarks("the tenant", boxOf("tenant")), new Remarks("the name", boxOf("name"))];
     const taken = known?.taken_names ?? [];
     const needsName = Boolean(flawOfBlock(block.name, taken));
     const name = needsName ? part("name").value.trim() : block.name;
@@ -109,7 +112,7 @@
     const plain = outlooks[Number(isIsolated)];
     const namesAccount = block.inputs.some((own) => own.names_account && isOpenIn(plain, own) && !editors.get(own.name).isBlank());
     const outlook = namesAccount && !plain.has_own_account ? outlooks[Number(isIsolated) + 2] : plain;
-    if (namesAccount && plain.has_own_account) ofOrder.add("unchecked", "An order for an account other than the tenant's own needs more inputs.");
+    if (namesAccount && plain.has_own_account) ofOrder.add("unchecked", "An order for an account other than the tenant's own may need more inputs.");
     if (outlook.refusal) ofOrder.add("wrong", `heeler would refuse the order: ${outlook.refusal}.`);
 
     const entries = block.inputs.map((input) => {
@@ -135,12 +138,14 @@
     for (const check of block.checks) {
       const [owner, involved] = [byName.get(check.input), named(check.inputs)];
       const isForOtherProviders = check.is_inside !== null && (check.is_inside !== outlook.is_inside || (owner && !owner.supply));
-      if (isForOtherProviders || involved.some((own) => !own.isSound)) continue;
+      if (isForOtherProviders || involved.some((own) => !own.isSound || own.isAutomatic)) continue;
       const verdict = check.fails_by_default && involved.every(isPreset) ? false : judge(check.constraint, values);
       const mayFail = check.reads_more || check.fails_by_default || involved.some((own) => own.isGiven);
       if (verdict || (verdict === undefined && !mayFail)) continue;
-      const message = check.message.map(wording).join("").trim() || "The block has a condition on this.";
-      (owner?.isAsked ? owner.remarks : ofOrder).add(verdict === false ? "wrong" : "unchecked", message);
+      const message = check.message.map(wording).join("").trim().replace(/…\.$/, "…") || "The block has a condition on this.";
+      const remarks = owner?.isAsked ? owner.remarks : ofOrder;
+      if (verdict === false) remarks.add("wrong", message);
+      else remarks.add("unchecked", maySay(message));
     }
   }
 
@@ -152,12 +157,13 @@
 
   // A screen reader announces each change, so the same words are not written twice.
   function showRemarks(list, remarks) {
-    const line = ({ tone, text }) => element("li", { className: tone, textContent: tone === "unchecked" ? `Not yet checked. heeler may still say: “${text}”` : text });
+    const line = ({ tone, text }) => element("li", { className: tone, textContent: tone === "unchecked" ? `Not yet checked. ${text}` : text });
     const lines = remarks.list.filter((own) => own.tone !== "unchecked" || !remarks.has("wrong")).map(line);
     if (list.textContent !== lines.map((own) => own.textContent).join("")) list.replaceChildren(...lines);
   }
 
-  function showField(box, remarks, control) {
+  function showField(remarks, control) {
+    const { box } = remarks;
     showRemarks(box.querySelector(".remarks ul"), remarks);
     box.querySelectorAll("[aria-invalid]").forEach((own) => own.removeAttribute("aria-invalid"));
     const blamed = remarks.has("wrong") ? [control ?? [], remarks.controls].flat() : [];
@@ -165,25 +171,39 @@
     if (remarks.has("wrong")) box.closest("details")?.setAttribute("open", "");
   }
 
+  // Leads to the control that needs attention, which may be far up the page or folded away.
+  function linkTo({ name, box }, text = name) {
+    const link = element("a", { href: "#order", textContent: text });
+    link.addEventListener("click", (event) => {
+      event.preventDefault();
+      box.closest("details")?.setAttribute("open", "");
+      box.scrollIntoView();
+      (box.querySelector("[aria-invalid]") ?? box.querySelector("textarea, input, select, button")).focus();
+    });
+    return link;
+  }
+
   function showVerdict(order) {
     const { tenant, name, entries, ofOrder, ofTenant, ofName } = order;
     const fields = [ofTenant, ofName, ...entries.map((own) => own.remarks)];
-    const namesWith = (tone) => fields.filter((own) => own.has(tone)).map((own) => own.name);
-    const inputs = entries.filter((own) => own.isNeeded && own.isAsked && !own.isGiven).map((own) => own.input.name);
-    const missing = [tenant ? [] : "a tenant", name ? [] : "a name that is new to the tenant", inputs].flat();
-    const sentence = (start, names) => (names.length ? `${start}: ${names.join(", ")}. ` : "");
-    const obstacles = sentence("Still needed", missing) + sentence("Still to correct", namesWith("wrong"));
-    const isWrong = Boolean(obstacles) || ofOrder.has("wrong");
+    const linksWith = (tone) => fields.filter((own) => own.has(tone)).map((own) => linkTo(own));
+    const inputs = entries.filter((own) => own.isNeeded && own.isAsked && !own.isGiven).map((own) => linkTo(own.remarks));
+    const missing = [tenant ? [] : linkTo(ofTenant, "a tenant"), name ? [] : linkTo(ofName, "a name that is new to the tenant"), inputs].flat();
+    const sentence = (start, links) => (links.length ? [`${start}: `, ...links.flatMap((own) => [", ", own]).slice(1), ". "] : []);
+    const obstacles = [...sentence("Still needed", missing), ...sentence("Still to correct", linksWith("wrong"))];
+    const isWrong = obstacles.length > 0 || ofOrder.has("wrong");
     const isUnchecked = [ofOrder, ...fields].some((own) => own.has("unchecked"));
     const [verdict, words] = isWrong
-      ? ["wrong", obstacles.trim() || "This order cannot be placed."]
+      ? ["wrong", obstacles.length ? obstacles : ["This order cannot be placed."]]
       : isUnchecked
-        ? ["unchecked", `Complete, but not all is checked yet. ${sentence("See", namesWith("unchecked"))}heeler checks more when you run it.`]
-        : ["right", "Complete. The values meet the block's conditions."];
-    if (part("status").textContent !== words) part("status").textContent = words;
+        ? ["unchecked", ["Complete, but not all is checked yet. ", ...sentence("See", linksWith("unchecked")), "heeler checks the rest when you run the command."]]
+        : ["right", ["Complete. The values meet the block's conditions."]];
+    const status = element("span", {}, ...words);
+    if (part("status").textContent !== status.textContent) part("status").replaceChildren(status);
     part("status").dataset.verdict = verdict;
     showRemarks(part("remarks"), ofOrder);
     part("texts").hidden = isWrong;
+    part("pending").hidden = !isWrong;
     part("command").textContent = isWrong ? "" : command(order);
     if (part("call")) part("call").textContent = isWrong ? "" : moduleCall(order);
   }
@@ -191,10 +211,10 @@
   function update() {
     const order = read();
     if (!order.outlook.refusal) applyChecks(order);
-    part("name").closest(".field").hidden = !order.needsName;
-    part("pool").closest(".field").hidden = !order.pool;
-    showField(part("tenant").closest(".field"), order.ofTenant, part("tenant"));
-    showField(part("name").closest(".field"), order.ofName, part("name"));
+    boxOf("name").hidden = !order.needsName;
+    boxOf("pool").hidden = !order.pool;
+    showField(order.ofTenant, part("tenant"));
+    showField(order.ofName, part("name"));
     for (const entry of order.entries.filter((own) => boxes.has(own.input.name))) {
       const [box, { control }] = [boxes.get(entry.input.name), editors.get(entry.input.name)];
       box.hidden = !entry.isAsked;
@@ -202,7 +222,7 @@
       control?.setAttribute("aria-required", entry.isNeeded);
       box.querySelector(".source").textContent = entry.isGiven ? "" : sourceOf(entry);
       if (entry.isNeeded && !entry.isGiven) box.closest("details")?.setAttribute("open", "");
-      showField(box, entry.remarks, control);
+      showField(entry.remarks, control);
     }
     showVerdict(order);
   }

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use heeler_repo::{
-    BlockDetails, BlockId, Control, FrontMatter, Half, Inventory, KitEntry, Lock, Platform,
+    BLOCKS, BlockDetails, BlockId, Control, FrontMatter, Half, Inventory, KitEntry, Lock, Platform,
     Repository, Role, Tenant, Use, describe_block, known_source,
 };
 use heeler_syntax::{Diagnostics, Severity};
@@ -217,14 +217,19 @@ fn read_tenants(subject: &Subject<'_>, problems: &mut Diagnostics) -> Vec<ShownT
     all.into_iter().map(show).collect()
 }
 
-fn remote_block(source: &Source) -> Option<(BlockId, Option<String>)> {
+fn remote_block(unit: &Path, source: &Source) -> Option<(BlockId, Option<String>)> {
     let reference = match &source.location {
         Location::Local(_) => return None,
         Location::Git { reference, .. } => reference,
         Location::Engine { version, .. } => version,
     };
-    let half = source.subdirectory.ancestors().find(|folder| Half::of(folder).is_some())?;
-    Some((BlockId::in_source(Half::Module.beside(half).to_str()?)?, reference.clone()))
+    let module = match source.subdirectory.ancestors().find(|folder| Half::of(folder).is_some()) {
+        Some(half) => Half::Module.beside(half),
+        // meshstack-hub has a module in the block's own folder, which deploys the backplane too.
+        None if unit.parent()?.ends_with(BLOCKS) => source.subdirectory.join(Half::Module.folder()),
+        None => return None,
+    };
+    Some((BlockId::in_source(module.to_str()?)?, reference.clone()))
 }
 
 fn read_units(
@@ -266,7 +271,7 @@ fn read_units(
         units.push(Unit {
             role: foundation.map(|foundation| foundation.role_of(&node.directory)),
             module: folder.filter(|own| *own != path && !Path::new(own).starts_with("..")),
-            remote_block: source.and_then(remote_block),
+            remote_block: source.and_then(|own| remote_block(&node.directory, own)),
             has_unknown_source: source.is_none(),
             has_unknown_dependencies: !followed
                 .contains(&(node.directory.clone(), dependencies.len())),

@@ -24,7 +24,10 @@ struct Topology<'a> {
 }
 
 pub(crate) fn picture_of(owners: &Owners<'_>, claims: &[Claim]) -> Picture {
-    let (networks, pairs) = owners.estate.subject.networks.topology();
+    let (networks, mut pairs) = owners.estate.subject.networks.topology();
+    // A peering with a test's network must not make a hub look like a spoke.
+    let is_test = |network: &usize| networks[*network].is_some_and(|own| owners.is_test(own));
+    pairs.retain(|(a, b)| !is_test(a) && !is_test(b));
     let mut ranges: HashMap<_, Vec<_>> = HashMap::new();
     for Claim { origin, range, .. } in claims {
         if let Ok(range) = range {

@@ -76,6 +76,14 @@ pub(super) fn checks_of(
     checks
 }
 
+/// The texts of `format` with `values` between them. `None` if it has a verb other than `%s`.
+fn with_values(format: &str, values: Vec<Json>) -> Option<Vec<Json>> {
+    let texts: Vec<_> = format.split("%s").collect();
+    let is_plain = texts.len() == values.len() + 1 && texts.iter().all(|own| !own.contains('%'));
+    let rest = values.into_iter().zip(&texts[1..]).flat_map(|(value, text)| [value, json!(text)]);
+    is_plain.then(|| std::iter::once(json!(texts[0])).chain(rest).collect())
+}
+
 impl Check {
     /// The resource may have no instance, and then its conditions do not count.
     fn of_some_instances(self) -> Self {
@@ -156,6 +164,12 @@ impl Reader<'_> {
         };
         match &message.kind {
             ExprKind::Template(parts) => parts.iter().map(part).collect(),
+            ExprKind::Call(call) if call.name.as_str() == "format" && !call.expands_last => {
+                let filled = call.arguments.split_first().and_then(|(format, values)| {
+                    with_values(&text(&self.constants, format)?, values.iter().map(part).collect())
+                });
+                filled.unwrap_or_else(|| vec![part(message)])
+            }
             _ => vec![part(message)],
         }
     }

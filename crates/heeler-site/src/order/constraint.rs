@@ -103,8 +103,13 @@ pub(super) enum Step {
     Split {
         separator: String,
     },
+    Join {
+        separator: String,
+    },
+    /// Of each item that meets `filter`.
     Each {
         item: Subject,
+        filter: Box<Constraint>,
     },
     /// What stands for a part that is missing. Without it, the page cannot tell.
     Otherwise {

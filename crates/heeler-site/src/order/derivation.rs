@@ -1,6 +1,6 @@
 //! From a condition in HCL to a constraint that means exactly the same, where there is one.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use heeler_module::Module;
 use heeler_syntax::ast::{
@@ -12,7 +12,7 @@ use super::constants::Constants;
 use super::constraint::{Constraint, Root, Step, Subject, Test, plain};
 use super::pattern::Pattern;
 
-/// Locals may refer to each other in a circle, or double at each step.
+/// Locals that refer to each other may double at each step.
 const MOST_LOCALS: usize = 100;
 
 /// A longer run of whole numbers is a range, and not a list to choose from.
@@ -321,12 +321,14 @@ impl<'a> Derivation<'a> {
                 };
                 self.follow(base, &steps[1..])
             }
-            ExprKind::For(each) if each.key.is_none() && each.condition.is_none() => {
+            ExprKind::For(each) if each.key.is_none() => {
                 let collection = self.subject(&each.collection)?;
                 self.loops.push(Some(each));
                 let item = self.subject(&each.value);
+                let filter = each.condition.as_ref().map(|own| self.constraint(own, false));
                 self.loops.pop();
-                Some(collection.then(Step::Each { item: item? }))
+                let filter = Box::new(filter.unwrap_or_else(|| Constraint::fixed(true)));
+                filter.is_whole().then_some(collection.then(Step::Each { item: item?, filter }))
             }
             _ => {
                 let (name, arguments) = self.as_call(expr)?;
@@ -350,6 +352,9 @@ impl<'a> Derivation<'a> {
                 let separator = self.constant(separator)?.as_str()?.to_owned();
                 (text, (!separator.is_empty()).then_some(Step::Split { separator })?)
             }
+            ("join", [separator, list]) => {
+                (list, Step::Join { separator: self.constant(separator)?.as_str()?.to_owned() })
+            }
             ("try", [attempt, fallback]) => {
                 (attempt, Step::Otherwise { value: self.constant(fallback) })
             }
@@ -368,7 +373,8 @@ impl<'a> Derivation<'a> {
                 self.loops.push(None);
                 let item = self.follow(item, inner);
                 self.loops.pop();
-                Some(subject.then(Step::Each { item: item? }))
+                let filter = Box::new(Constraint::fixed(true));
+                Some(subject.then(Step::Each { item: item?, filter }))
             }
             StepKind::Splat(_) => None,
         })
@@ -390,7 +396,7 @@ impl<'a> Derivation<'a> {
     fn local(&mut self, name: &str) -> Option<&'a Expr> {
         self.locals_followed += 1;
         let index = self.module.local(name).filter(|_| self.locals_followed <= MOST_LOCALS)?;
-        Some(&self.module.locals[index].attribute().value)
+        (!is_circular(self.module, index)).then(|| &self.module.locals[index].attribute().value)
     }
 
     /// Without parentheses, and with a local's definition in its place.
@@ -422,6 +428,18 @@ impl<'a> Derivation<'a> {
             _ => None,
         }
     }
+}
+
+/// Whether the local at `start` leads back to itself.
+fn is_circular(module: &Module, start: usize) -> bool {
+    let (mut pending, mut seen) = (vec![start], HashSet::new());
+    while let Some(index) = pending.pop() {
+        let references = module.locals[index].attribute().value.references();
+        let locals = references.iter().filter(|own| own.root == "local");
+        let locals = locals.filter_map(|own| module.local(own.name(0)?));
+        pending.extend(locals.filter(|own| seen.insert(*own)));
+    }
+    seen.contains(&start)
 }
 
 fn network(is_only_v4: bool, is_exact: bool) -> Test {

@@ -37,6 +37,7 @@ fn a_tenant_that_does_not_parse_may_have_any_block() {
         .shows("foundation.html", "webshop could not be read")
         .shows("block.local.spoke-network.html", "they may have it")
         .shows("compliance.html", "baseline/peering Cannot tell")
+        .shows("network.html", "could not read 1 place that may take more of this pool")
         .never_has("no block yet")
         .never_has("No tenant has it")
         .never_has("Not in use");
@@ -68,6 +69,14 @@ fn a_block_that_does_not_parse_keeps_its_card() {
     Shown::read(lab.build(None).0)
         .shows("index.html", "local/budget 2 tenants could not be read")
         .shows(BUDGET_PAGE, "cannot show its inputs");
+}
+
+#[test]
+fn a_backplane_that_does_not_parse_may_grant_anything() {
+    let lab = Lab::example();
+    lab.write("kit/local/buildingblocks/budget/backplane/bad.tf", "resource {{");
+    let text = Shown::read(lab.build(None).0).text(BUDGET_PAGE);
+    assert!(text.contains("It may grant more") || text.contains("Could not be read"), "{text}");
 }
 
 #[test]

@@ -71,6 +71,18 @@ fn what_has_no_exact_counterpart_is_not_derived() {
 }
 
 #[test]
+fn a_message_keeps_its_words_round_the_values() {
+    let parts = |message: &str| {
+        let form = form_with(&variable("v", "string", "X != null").replace("\"No.\"", message));
+        let parts = entry(&form["checks"], "input", "v")["message"].as_array().unwrap().iter();
+        parts.map(|own| own.as_str().unwrap_or("_")).collect::<String>()
+    };
+    assert_eq!(parts(r#""Not ${var.v}.""#), "Not _.");
+    assert_eq!(parts(r#"format("Not %s or %s.", var.v, "b")"#), "Not _ or b.");
+    assert_eq!(parts(r#"format("Not %q or %s.", var.v, "b")"#), "_");
+}
+
+#[test]
 fn a_block_without_code_or_a_platform_has_no_form() {
     let lab = Lab::example();
     lab.write("kit/local/buildingblocks/manual/buildingblock/README.md", "# By hand\n\nAsk us.\n");

@@ -117,6 +117,13 @@ fn spokes_hang_from_their_hub_and_a_failed_expectation_shows() {
 }
 
 #[test]
+fn a_hub_that_only_a_test_peers_with_is_no_spoke() {
+    let lab = Lab::example();
+    lab.write(&format!("{PLATFORM}/tenants/webshop/main.tf"), "");
+    Shown::of(&lab).shows("network.html", "spoke-network network · 10.0.0.0/20");
+}
+
+#[test]
 fn compliance_tells_gaps_from_claims_that_nothing_uses() {
     let lab = Lab::example();
     lab.write("compliance/baseline/backups.md", "---\nname: Backups\n---\n");
@@ -149,7 +156,12 @@ fn a_block_from_another_repository_gets_a_card_and_no_address() {
     let source = "https://me:hush@example.com/hub.git//modules/aws/bucket/backplane?ref=v3";
     let unit = format!("{PLATFORM}/buildingblocks/bucket/backplane/terragrunt.hcl");
     lab.write(&unit, &format!("terraform {{ source = \"{source}\" }}"));
+    let whole = "terraform { source = \"git::https://example.com/hub//modules/aws/queue\" }";
+    lab.write(&format!("{PLATFORM}/buildingblocks/queue/terragrunt.hcl"), whole);
+    lab.write(&format!("{PLATFORM}/logging/terragrunt.hcl"), &whole.replace("queue", "trail"));
     Shown::of(&lab)
+        .shows("index.html", "queue aws/queue from another repository")
+        .never_has("aws/trail")
         .shows("index.html", "bucket aws/bucket from another repository")
         .shows("block.aws.bucket.html", "demo/local/buildingblocks/bucket/backplane v3")
         .never_has("hush");
