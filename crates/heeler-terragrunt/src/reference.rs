@@ -54,7 +54,8 @@ fn takers(flag: &Flag) -> String {
 
 fn row(flag: &Flag) -> String {
     let commands = COMMANDS.iter().map(|row| row.0).filter(|command| flag.is_for(*command));
-    let mut variables: Vec<String> = commands.flat_map(|it| flag.present_variables(Some(it))).collect();
+    let mut variables: Vec<String> =
+        commands.flat_map(|it| flag.present_variables(Some(it))).collect();
     variables.extend(flag.variable(None).filter(|_| flag.commands.is_empty()));
     variables.extend(flag.opposite.map(|name| format!("{name}=false")));
     variables.sort();

@@ -96,7 +96,11 @@ fn a_store_is_made_with_the_settings_that_the_runs_will_have() {
         assert_eq!((options.bootstraps_backend, &*options.role.arn), (creates, "arn"));
         assert!(options.keeps_backend_settings && options.features["a"] == "1", "{command}");
     }
-    assert!(parse("TG_TG_DISABLE_BUCKET_UPDATE=1 backend bootstrap").unwrap().is_on("disable-bucket-update"));
+    assert!(
+        parse("TG_TG_DISABLE_BUCKET_UPDATE=1 backend bootstrap")
+            .unwrap()
+            .is_on("disable-bucket-update")
+    );
 }
 
 #[test]

@@ -128,14 +128,16 @@ fn an_s3_bucket_that_exists_keeps_its_key_its_tags_and_its_policy() {
 
 #[test]
 fn nothing_is_made_in_an_account_that_the_backend_rules_out() {
-    let repo = Repo::with(&[("head-bucket", "404"), ("get-caller-identity", r#"{"Account": "1"}"#)]);
+    let repo =
+        Repo::with(&[("head-bucket", "404"), ("get-caller-identity", r#"{"Account": "1"}"#)]);
     for (setting, is_made) in [
         (r#""allowed_account_ids": ["2"]"#, false),
         (r#""forbidden_account_ids": ["2", "1"]"#, false),
         (r#""allowed_account_ids": ["2", "1"]"#, true),
         (r#""forbidden_account_ids": ["2"]"#, true),
     ] {
-        let (failure, calls) = create(&repo, Aws, &format!("{S3}, {setting}}}"), Options::default());
+        let (failure, calls) =
+            create(&repo, Aws, &format!("{S3}, {setting}}}"), Options::default());
         assert_eq!(calls.contains("s3api"), is_made, "{setting}: {calls}");
         assert_eq!(failure.contains("the account 1"), !is_made, "{setting}: {failure}");
     }

@@ -157,8 +157,7 @@ fn identity_functions_ask_as_the_role_where_terragrunts_do() {
 fn terragrunts_commands_take_the_role_of_the_unit_or_of_a_flag() {
     let mut sandbox = Sandbox::new().without_engine();
     // The key is named after the role and the session.
-    let reply =
-        r#"{"Credentials": {"AccessKeyId": "%s", "SecretAccessKey": "secret", "SessionToken": "token"}}"#;
+    let reply = r#"{"Credentials": {"AccessKeyId": "%s", "SecretAccessKey": "secret", "SessionToken": "token"}}"#;
     sandbox.stand_in("aws", &format!("printf '{reply}' \"${{3#*=}} ${{4#*=}} ${{5#*=}}\""));
     let role = "iam_role = \"own\"\niam_assume_role_session_name = \"unit\"\n";
     sandbox.unit("app", role);
@@ -167,7 +166,8 @@ fn terragrunts_commands_take_the_role_of_the_unit_or_of_a_flag() {
         ("", "own", "unit 3600"),
         ("--terragrunt-iam-role other --iam-assume-role-duration 900", "other", "unit 900"),
     ] {
-        let ran = sandbox.heeler("app", &format!("terragrunt exec {flags} -- printenv AWS_ACCESS_KEY_ID"));
+        let ran = sandbox
+            .heeler("app", &format!("terragrunt exec {flags} -- printenv AWS_ACCESS_KEY_ID"));
         assert_eq!(ran.succeeds().stdout, format!("{arn} {rest}\n"));
         let info = sandbox.heeler("app", &format!("terragrunt info print {flags}")).succeeds();
         assert_eq!(info.json()["iam_role"], arn);

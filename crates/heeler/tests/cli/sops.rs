@@ -62,7 +62,13 @@ fn secrets_reach_the_engine_and_nothing_that_heeler_prints() {
     ["app", "other"].iter().for_each(|unit| sandbox.unit(unit, UNIT));
     sandbox.commit();
     sandbox.spy_on("sops");
-    for looking in ["check", "graph", "graph --changed HEAD", "terragrunt hcl validate", "terragrunt find --dag"] {
+    for looking in [
+        "check",
+        "graph",
+        "graph --changed HEAD",
+        "terragrunt hcl validate",
+        "terragrunt find --dag",
+    ] {
         sandbox.heeler(".", looking).never_says("error").never_says("unsupported");
     }
     assert_eq!(sandbox.calls("sops"), [""; 0]);

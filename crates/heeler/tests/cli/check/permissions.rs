@@ -14,9 +14,15 @@ fn a_block_of_the_hub_is_listed_without_being_imported() {
     let sandbox = Sandbox::new();
     let text = sandbox.heeler(".", "block permissions aws/budget-alert").succeeds().stdout;
     let (plan, apply) = text.split_once("To apply and destroy").unwrap();
-    assert!(plan.contains("budgets:ViewBudget") && !plan.contains("budgets:ModifyBudget"), "{text}");
+    assert!(
+        plan.contains("budgets:ViewBudget") && !plan.contains("budgets:ModifyBudget"),
+        "{text}"
+    );
     let words = apply.split_whitespace().collect::<Vec<_>>().join(" ");
-    assert!(words.contains("budgets:TagResource with `tags` granted aws_budgets_budget.this"), "{text}");
+    assert!(
+        words.contains("budgets:TagResource with `tags` granted aws_budgets_budget.this"),
+        "{text}"
+    );
     assert!(!sandbox.path("kit").exists());
 
     sandbox.heeler(".", "block permissions aws/budget-alrt").exits(2).says("aws/budget-alert");
