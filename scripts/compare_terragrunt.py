@@ -92,6 +92,7 @@ def ask(program: list[str], question: str, folder: Path, work: Path) -> object:
             capture_output=True,
             text=True,
             timeout=120,
+            check=False,
         )
         answer = json.loads(ran.stdout) if ran.returncode == 0 else f"failed: {ran.stderr}"
     except (subprocess.TimeoutExpired, json.JSONDecodeError) as error:

@@ -81,10 +81,17 @@ def aws_rows(kind: str) -> Rows:
         digest = aws_models.template_types().get(plain("AWS" + template + noun))
         if digest is None:
             continue
-        schema = json.loads((package("cfnlint") / f"data/schemas/resources/{digest}.json").read_bytes())
+        schema = json.loads(
+            (package("cfnlint") / f"data/schemas/resources/{digest}.json").read_bytes()
+        )
         rows = {}
-        for operation, verbs in (("create", ("Create", "Put", "Register")), ("delete", ("Delete",))):
-            wanted = {plain(verb + noun) for verb in verbs} & set(aws_models.service(api)["operations"])
+        for operation, verbs in (
+            ("create", ("Create", "Put", "Register")),
+            ("delete", ("Delete",)),
+        ):
+            wanted = {plain(verb + noun) for verb in verbs} & set(
+                aws_models.service(api)["operations"]
+            )
             listed = schema.get("handlers", {}).get(operation, {}).get("permissions", [])
             found = {own for own in listed if plain(own.partition(":")[2]) in wanted}
             if len(found) == 1 and min(found).lower() in aws_actions():
@@ -95,7 +102,9 @@ def aws_rows(kind: str) -> Rows:
 
 def azure_rows(kind: str, schema: str, shape: str) -> Rows:
     """A resource with a name and a place of its own has an operation for each HTTP method."""
-    found = re.fullmatch(r".*\{resource_group_name\}/providers/(Microsoft\.\w+/\w+)/\{name\}", shape)
+    found = re.fullmatch(
+        r".*\{resource_group_name\}/providers/(Microsoft\.\w+/\w+)/\{name\}", shape
+    )
     if found is None or not re.search(r"[{,]location=:", schema) or "_association" in kind:
         return {}
     verbs = {"read": "read", "create": "write", "delete": "delete"}

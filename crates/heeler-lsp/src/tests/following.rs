@@ -93,7 +93,9 @@ fn changes_on_disk_are_followed_into_new_folders_and_through_links() {
     .unwrap();
     changes(&mut editor);
     editor.type_in(".shared/common.tf", "variable \"b\" {}\n");
-    changes(&mut editor);
+    // `fresh_findings` does not see unsaved text through a link.
+    assert_eq!(editor.with_rule(SHOP_CODE, "invalid-module-call").len(), 1);
+    editor.close(".shared/common.tf");
     editor.save("heeler.toml", "[check]\nignore = [\"blocks\"]\n");
     changes(&mut editor);
     editor.save("heeler.toml", "[check]\nunheard = 1\n");
