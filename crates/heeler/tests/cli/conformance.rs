@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{APPLY_ALL, Sandbox, project_root};
+use crate::sandbox::{APPLY_ALL, Ran, Sandbox, project_root};
 
 #[test]
 fn eval_prints_json_or_fails() {
@@ -59,13 +59,24 @@ pub(crate) fn sandbox_for(case: &Path) -> Sandbox {
 
 #[test]
 fn units() {
+    units_run_as_recorded(Sandbox::heeler);
+}
+
+#[test]
+fn units_under_the_name_terragrunt() {
+    units_run_as_recorded(|sandbox, folder, arguments| {
+        sandbox.run("terragrunt", folder, arguments)
+    });
+}
+
+fn units_run_as_recorded(run: impl Fn(&Sandbox, &str, &str) -> Ran) {
     let mut wrong = Vec::new();
     for (case, expected) in cases("units") {
-        let mut sandbox = sandbox_for(&case);
+        let mut sandbox = sandbox_for(&case).switched_to_heeler();
         let variables: serde_json::Map<String, Value> =
             serde_json::from_str(&sandbox.read("env.json")).unwrap_or_default();
         variables.iter().for_each(|(name, value)| sandbox.set(name, value.as_str().unwrap()));
-        let applied = sandbox.heeler(".", APPLY_ALL);
+        let applied = run(&sandbox, ".", APPLY_ALL);
         let mut outputs = serde_json::Map::new();
         for config in sandbox
             .find(".", "terragrunt.hcl")
@@ -74,7 +85,7 @@ fn units() {
         {
             let unit =
                 config.parent().unwrap().strip_prefix(&sandbox.root).unwrap().to_str().unwrap();
-            let read = sandbox.heeler(unit, "run --non-interactive -- output -json");
+            let read = run(&sandbox, unit, "run --non-interactive -- output -json");
             let listed = if read.code == Some(0) {
                 serde_json::from_str(&read.stdout).unwrap_or_default()
             } else {
@@ -106,5 +117,5 @@ fn random_configurations_plan_as_predicted() {
         .arg(script)
         .args([env!("CARGO_BIN_EXE_heeler"), "--count", "100"])
         .output();
-    crate::sandbox::Ran::from(ran.unwrap()).succeeds().says("with 0 false errors");
+    Ran::from(ran.unwrap()).succeeds().says("with 0 false errors");
 }

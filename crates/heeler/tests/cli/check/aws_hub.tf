@@ -111,3 +111,28 @@ module "helix_core_backplane" {
   source        = "./kit/aws/buildingblocks/helix-core/backplane"
   principal_ids = local.principals
 }
+
+module "organization" {
+  source = "./kit/aws/organization"
+  name   = "acme"
+}
+
+module "vpc" {
+  source        = "./kit/aws/buildingblocks/vpc/buildingblock"
+  address_space = "10.1.0.0/16"
+}
+
+module "vpc_backplane" {
+  source        = "./kit/aws/buildingblocks/vpc/backplane"
+  principal_ids = local.principals
+}
+
+module "ci_identity" {
+  source   = "./kit/aws/buildingblocks/ci-identity/buildingblock"
+  subjects = ["repo:acme/shop:environment:production"]
+}
+
+module "ci_identity_backplane" {
+  source        = "./kit/aws/buildingblocks/ci-identity/backplane"
+  principal_ids = local.principals
+}

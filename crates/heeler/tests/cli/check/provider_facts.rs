@@ -6,7 +6,7 @@ use heeler_units::Workspace;
 use heeler_value::{UNLISTED, Value};
 use serde_json::Value as Json;
 
-use crate::moto::with_moto;
+use crate::moto::{ORGANIZATION, python, with_moto};
 use crate::sandbox::{Sandbox, project_root};
 
 /// What differs between heeler's value and the real one, which is unknown where `unknown` is true.
@@ -104,6 +104,7 @@ fn every_value_of_the_hubs_aws_modules_agrees_with_a_real_plan() {
     let ((sandbox, _moto), code) = (with_moto(), include_str!("aws_hub.tf"));
     sandbox.run("cp", ".", &format!("-r {} .", project_root().join("kit").display())).succeeds();
     sandbox.write("main.tf", code);
+    python(&sandbox, ORGANIZATION);
     for group in ["buildingblocks", "examples"] {
         for entry in sandbox.path(&format!("kit/aws/{group}")).read_dir().unwrap().flatten() {
             let source = format!("./kit/aws/{group}/{}", entry.file_name().display());
