@@ -90,7 +90,7 @@ class Repository:
             name = portable(str(path.relative_to(self.root)))
             if path.suffix == ".tfplan":
                 files[name] = {"hex": path.read_bytes().hex()}
-            elif path.name != ".heeler.lock":
+            elif path.name != ".heeler.lock" and not name.startswith(".git/"):
                 files[name] = portable(path.read_text(encoding="utf-8"))
         return files
 

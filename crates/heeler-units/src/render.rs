@@ -40,7 +40,12 @@ impl Unit<'_> {
                 blocks.extend(self.section(Of::MergedUnit, schema, EVERYTHING)?);
             }
         }
-        let arguments = self.arguments(Of::MergedUnit, EVERYTHING)?;
+        let mut arguments = self.arguments(Of::MergedUnit, EVERYTHING)?;
+        for field in &mut arguments.fields {
+            if field.name == "iam_web_identity_token" {
+                field.value = field.value.clone().marked(Marks::SENSITIVE);
+            }
+        }
         Ok(Rendering { locals: self.locals(&self.own)?, arguments, blocks })
     }
 }

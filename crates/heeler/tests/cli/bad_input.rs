@@ -56,10 +56,12 @@ fn terragrunts_settings_are_refused_or_warned_of() {
     let mut sandbox = Sandbox::new();
     sandbox.unit("a-bystander", "");
     sandbox.set("TG_PROVIDER_CACHE", "1");
+    sandbox.set("TG_OF_OUR_OWN", "1");
     sandbox
         .heeler("a-bystander", "run -- version")
         .succeeds()
-        .says("takes no setting from `TG_PROVIDER_CACHE`");
+        .says("takes no setting from `TG_OF_OUR_OWN`")
+        .never_says("TG_PROVIDER_CACHE");
     sandbox.set("TG_AUTH_PROVIDER_CMD", "sign-in");
     sandbox
         .heeler("a-bystander", "run -- version")

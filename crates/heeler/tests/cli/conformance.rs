@@ -95,8 +95,10 @@ fn units_run_as_recorded(run: impl Fn(&Sandbox, &str, &str) -> Ran) {
                 listed.into_iter().map(|(name, output)| (name, output["value"].clone())).collect();
             outputs.extend((!values.is_empty()).then(|| (unit.to_owned(), values.into())));
         }
-        let actual = json!([applied.code, outputs]);
-        if actual != json!([i32::from(expected["succeeds"] != true), expected["outputs"]]) {
+        // A panic exits 101, which is no orderly failure.
+        let succeeds = applied.code.filter(|code| *code < 100).map(|code| code == 0);
+        let actual = json!([succeeds, outputs]);
+        if actual != json!([expected["succeeds"], expected["outputs"]]) {
             wrong.push(format!(
                 "{}\n  expected {expected}\n  got {actual}\n{}",
                 case.display(),

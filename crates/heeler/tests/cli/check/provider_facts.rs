@@ -6,8 +6,19 @@ use heeler_units::Workspace;
 use heeler_value::{UNLISTED, Value};
 use serde_json::Value as Json;
 
-use crate::moto::{ORGANIZATION, python, with_moto};
+use crate::moto::{python, with_moto};
 use crate::sandbox::{Sandbox, project_root};
+
+/// Makes an organization with all that the hub's modules ask of one, and prints the id of its root.
+const ORGANIZATION: &str = "
+import boto3
+api = boto3.client('organizations')
+api.create_organization(FeatureSet='ALL')
+root = api.list_roots()['Roots'][0]['Id']
+api.enable_policy_type(RootId=root, PolicyType='SERVICE_CONTROL_POLICY')
+api.enable_aws_service_access(ServicePrincipal='cloudtrail.amazonaws.com')
+print(root)
+";
 
 /// What differs between heeler's value and the real one, which is unknown where `unknown` is true.
 fn compare(
@@ -103,8 +114,7 @@ fn every_attribute_agrees_with_a_real_plan() {
 fn every_value_of_the_hubs_aws_modules_agrees_with_a_real_plan() {
     let ((sandbox, _moto), code) = (with_moto(), include_str!("aws_hub.tf"));
     sandbox.run("cp", ".", &format!("-r {} .", project_root().join("kit").display())).succeeds();
-    sandbox.write("main.tf", code);
-    python(&sandbox, ORGANIZATION);
+    sandbox.write("main.tf", &code.replace("r-a1b2", &python(&sandbox, ORGANIZATION)));
     for group in ["buildingblocks", "examples"] {
         for entry in sandbox.path(&format!("kit/aws/{group}")).read_dir().unwrap().flatten() {
             let source = format!("./kit/aws/{group}/{}", entry.file_name().display());

@@ -27,6 +27,13 @@ for role in iam.list_roles()['Roles']:
                 print(name, statement['Effect'], action)
 ";
 
+/// moto cannot read back a permission set, and that release had no input for existing ones.
+const NO_PERMISSION_SETS: &str = r#"
+resource "aws_ssoadmin_permission_set" "role" { for_each = {} }
+resource "aws_ssoadmin_managed_policy_attachment" "role" { for_each = {} }
+locals { permission_set_arns = { SETS } }
+"#;
+
 fn grants(sandbox: &Sandbox) -> BTreeSet<String> {
     python(sandbox, GRANTS).lines().map(str::to_owned).collect()
 }
@@ -59,9 +66,10 @@ fn its_foundation_takes_the_new_kit_and_the_plan_identity_without_a_loss() {
     let organization = python(&sandbox, ORGANIZATION);
     let (sets, root) = organization.split_once("\n--set parent_id=").unwrap();
     let sets = sets.replace("--set existing_permission_sets.", "").replace('=', "=\"");
-    let inputs =
-        format!("inputs = {{\nexisting_permission_sets = {{{}}}", sets.replace(' ', "\","));
-    edit("buildingblocks/account/backplane/terragrunt.hcl", "inputs = {", &inputs);
+    sandbox.write(
+        &format!("{PLATFORM}/buildingblocks/account/backplane/moto_override.tf"),
+        &NO_PERMISSION_SETS.replace("SETS", &sets.replace(' ', "\",")),
+    );
     edit("tenants/shop/main.tf", "r-abcd", root);
     // The clusters' network is made up.
     sandbox.heeler(".", "tenant remove shop consul_cluster").succeeds();
