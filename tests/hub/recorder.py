@@ -22,6 +22,8 @@ STAND_INS = {
     "budgets:TagResource": {},
     "budgets:UntagResource": {},
     "budgets:UpdateBudget": {},
+    "iam:AddClientIDToOpenIDConnectProvider": {},
+    "iam:RemoveClientIDFromOpenIDConnectProvider": {},
 }
 
 
@@ -102,7 +104,9 @@ class _Handler(BaseHTTPRequestHandler):
         with closing(http.client.HTTPConnection(self.server.upstream, timeout=300)) as moto:
             moto.request(self.command, self.path, body, dict(self.headers))
             response = moto.getresponse()
-            return response.status, response.getheaders(), response.read()
+            # moto answers 500 to a call that it lacks, which the provider would retry for an hour.
+            status = 400 if response.status == 500 else response.status
+            return status, response.getheaders(), response.read()
 
     def decode(self, service: str, body: bytes) -> tuple[str, dict[str, str]]:
         if target := self.headers["X-Amz-Target"]:

@@ -98,7 +98,7 @@ def test_an_account_applies_settles_and_is_destroyed(
 
     block.set_variables(inputs | {"parent_id": "ou-none-00000000"})
     refusal = block.tofu("apply", "-input=false", "-auto-approve", check=False)
-    assert "ParentNotFoundException" in refusal.stderr
+    assert "for parent (ou-none-00000000)" in refusal.stderr
     assert len(call(moto, "organizations", "ListAccounts")["Accounts"]) == 1
 
     block.apply(inputs)

@@ -87,6 +87,8 @@ def test_a_new_block_passes_its_live_test_and_its_plan_job_writes_nothing(
         pipeline = yaml.safe_load((repository / ".gitlab-ci.yml").read_text())
         runner = {name: value for name, value in team.items() if "ACCESS_KEY" not in name} | {
             "AWS_ID_TOKEN": "token",
+            # The exchange of a token does not go by the general endpoint.
+            "AWS_ENDPOINT_URL_STS": recorder.moto.url,
             "HEELER_AWS_PLAN_ROLE": f"{ROLES}-plan",
             "HEELER_AWS_APPLY_ROLE": f"{ROLES}-automation",
             "HEELER_AWS_REGION": "us-east-1",

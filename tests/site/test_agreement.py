@@ -189,6 +189,7 @@ def good_values(form, samples, tenant):
             for block in sorted(HUB, key=lambda it: (it != form.block, it[:3] != form.block[:3])):
                 given = samples[block].by_name.items()
                 candidates += [found[0] for key, found in given if f"_{name}".endswith(f"_{key}")]
+            candidates.append("444455556666")
             values[name] = next((it for it in candidates if it not in tried[name]), "a")
             tried[name].append(values[name])
     return form.usable(values)

@@ -99,7 +99,8 @@ def test_the_call_gives_a_cloud_block_its_own_provider(page, repository):
     )
     open_block(page, repository, "aws budget")
     fill(page, Tenant="lab", monthly_budget_amount="5", contact_emails="a@example.com")
-    repository.shell(copy(page, "command").rstrip() + " --set linked_account_id=444455556666")
+    fill(page, linked_account_id="444455556666")
+    repository.shell(copy(page, "command"))
     mapping = "providers = { aws = aws.budget_alert }"
     assert mapping in repository.read("foundations/demo/platforms/aws/tenants/lab/main.tf")
     assert mapping in copy(page, "module call")

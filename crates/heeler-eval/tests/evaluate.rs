@@ -127,6 +127,10 @@ fn opaque_values_prove_nothing() {
         ("any.a[0].b", "opaque"),
         ("o == \"\" ? u : \"a\"", "opaque"),
         ("o == \"\" && b", "opaque"),
+        // A side that the other overrules can fail no `try`.
+        ("try(false && cidrsubnet(\"x\", 0, 0) == \"x\", true)", "false"),
+        ("can(true || tonumber(o) > 1)", "true"),
+        ("can(false || tonumber(o) > 1)", "opaque"),
         ("u == o", "opaque"),
         ("b ? any : 1", "opaque"),
         ("\"${o}${u}\"", "unknown"),

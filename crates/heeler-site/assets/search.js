@@ -16,8 +16,10 @@
     const title = page.title.toLowerCase();
     const names = `${title} ${page.detail.toLowerCase().split(" · ")[0]}`;
     const fits = [window.heelerStem(title) === words.join(" "), words.every((word) => names.includes(word)), true];
-    const kind = fits.indexOf(true) * (KINDS.length + 1) + KINDS.indexOf(page.kind);
-    return 2 * kind + Number(!words.every((word) => title.includes(word)));
+    const fit = fits.indexOf(true);
+    // An overview comes first under its own name, and otherwise last.
+    const kind = KINDS.includes(page.kind) || fit === 0 ? KINDS.indexOf(page.kind) : KINDS.length;
+    return 2 * (fit * (KINDS.length + 2) + kind) + Number(!words.every((word) => title.includes(word)));
   }
 
   function find(typed) {

@@ -6,10 +6,11 @@ use heeler_value::{Cause, Facts, Number, NumberError, Type, Value, convert};
 
 use super::{Evaluator, is_failed_call, placeholder};
 
-/// An evaluated operand, with errors that a short circuit may yet discard.
+/// An evaluated operand, with errors and a risk that a short circuit may yet discard.
 struct Operand {
     value: Value,
     errors: Vec<Diagnostic>,
+    risk: Option<Cause>,
     is_failed_call: bool,
     span: Span,
 }
@@ -32,21 +33,25 @@ impl Evaluator<'_> {
             let right = self.operand(right);
             let span = left.span.to(right.span);
             let marks = left.value.marks() | right.value.marks();
-            let before = self.errors.len();
+            let (before, outer_risk) = (self.errors.len(), self.risk.take());
             let value = match operator {
                 Op::And | Op::Or => self.logic(*operator == Op::Or, left, right),
                 _ => self.calculate(*operator, left, right),
             };
             let errors = self.errors.split_off(before);
-            left = Operand { value: value.marked(marks), errors, is_failed_call: false, span };
+            let risk = std::mem::replace(&mut self.risk, outer_risk);
+            left =
+                Operand { value: value.marked(marks), errors, risk, is_failed_call: false, span };
         }
+        self.may_fail(left.risk.as_ref());
         self.errors.append(&mut left.errors);
         left.value
     }
 
     fn operand(&mut self, expr: &Expr) -> Operand {
-        let (value, errors) = self.attempt(expr);
-        Operand { is_failed_call: is_failed_call(expr, &errors), value, errors, span: expr.span }
+        let (value, errors, risk) = self.venture(expr);
+        let is_failed_call = is_failed_call(expr, &errors);
+        Operand { value, errors, risk, is_failed_call, span: expr.span }
     }
 
     /// `&&` and `||`. Either side alone can decide, and then the other's errors do not count.
@@ -56,7 +61,7 @@ impl Evaluator<'_> {
             match convert(&side.value, &Type::Bool) {
                 Ok(value) => {
                     let is_bool = side.value.ty() == Type::Bool && side.value.is_filled();
-                    self.may_fail(value.cause().filter(|_| !is_bool));
+                    self.may_fail(value.cause().filter(|_| !is_bool && side.errors.is_empty()));
                     side.value = value;
                 }
                 Err(error) => {
@@ -71,8 +76,10 @@ impl Evaluator<'_> {
             .map(|Operand { value, .. }| value.is_known().then(|| value.as_bool() == Some(true)));
         if let Some(decider) = truths.iter().position(|truth| *truth == Some(deciding)) {
             self.errors.append(&mut sides[decider].errors);
+            self.may_fail(sides[decider].risk.as_ref());
             return deciding.into();
         }
+        sides.iter().for_each(|side| self.may_fail(side.risk.as_ref()));
         let counted = if sides[1].is_failed_call && !sides[0].value.is_known() { 1 } else { 2 };
         let causes = sides[..counted].iter().filter_map(|side| side.value.cause());
         if let Some(cause) = Cause::all(causes) {
@@ -97,6 +104,8 @@ impl Evaluator<'_> {
         let span = left.span.to(right.span);
         let has_failed = !left.errors.is_empty() || !right.errors.is_empty();
         self.errors.extend(left.errors.into_iter().chain(right.errors));
+        self.may_fail(left.risk.as_ref());
+        self.may_fail(right.risk.as_ref());
         let is_arithmetic =
             matches!(operator, Op::Add | Op::Subtract | Op::Multiply | Op::Divide | Op::Modulo);
         let failed = || placeholder(if is_arithmetic { Type::Number } else { Type::Bool });

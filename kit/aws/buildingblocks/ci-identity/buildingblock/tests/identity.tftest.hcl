@@ -5,7 +5,9 @@ mock_provider "aws" {
 }
 
 variables {
-  subjects = ["repo:acme/shop:environment:production"]
+  identity_name = "pipeline"
+  issuer        = "https://token.actions.githubusercontent.com"
+  subjects      = ["repo:acme/shop:environment:production"]
 }
 
 run "bad_input_is_refused" {
