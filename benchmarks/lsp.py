@@ -105,7 +105,9 @@ def main() -> None:
         editor, dice, path = Editor(root), random.Random(0), files[0]
         editor.ask("wait")
         editor.edit(path, is_faulty=False)
-        first, in_tenant, in_block = editor.megabytes(), [], []
+        first = editor.megabytes()
+        in_tenant: list[float] = []
+        in_block: list[float] = []
         for number in range(args.edits):
             if number % BLOCK_PERIOD == BLOCK_PERIOD // 2:
                 in_block.append(editor.edit(block, is_faulty=False))

@@ -9,6 +9,7 @@ mod console;
 mod dependants;
 mod deploy;
 mod engine;
+mod every_unit;
 mod failure;
 mod fetch;
 mod files;

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use heeler_fs::{Disk, Files};
-use heeler_project::absent_submodules;
-use heeler_units::{CACHE_DIRECTORY, Filters, find_units};
+use heeler_units::{CACHE_DIRECTORY, find_units};
 use walkdir::WalkDir;
 
+use crate::Outcome;
 use crate::failure::Doing;
 use crate::files::{self, name_of};
 use crate::names::{DATA_DIRECTORY, OWN_DIRECTORY};
-use crate::{Failure, Outcome, Session};
 
 pub(crate) struct Survey {
     /// Those that a run finds, sorted.
@@ -53,29 +52,5 @@ impl Survey {
             }
         }
         Ok(survey)
-    }
-}
-
-impl Session<'_> {
-    /// With those behind links, and those of its stacks, which this generates.
-    pub fn every_unit_in(&self, folder: &Path) -> Outcome<Vec<PathBuf>> {
-        self.require_checked_out(folder)?;
-        self.generate_stacks(folder, &Filters::none(folder))?;
-        let Survey { units, linked, .. } = Survey::of(folder)?;
-        Ok([units, linked].concat())
-    }
-
-    /// A submodule that is not checked out looks like an empty folder, but may hold units.
-    pub(crate) fn require_checked_out(&self, folder: &Path) -> Outcome {
-        let absent = absent_submodules(&Disk, Disk.repository_of(folder).unwrap_or(folder));
-        absent.iter().find(|own| own.starts_with(folder)).map_or(Ok(()), |submodule| {
-            Err(Failure::new(
-                format!(
-                    "the submodule `{}` is not checked out, and may hold units",
-                    self.name(submodule)
-                ),
-                "run `git submodule update --init`, or take it out of `.gitmodules` if it is gone",
-            ))
-        })
     }
 }

@@ -8,7 +8,6 @@ use minijinja::value::Serde;
 use minijinja::{Environment, UndefinedBehavior};
 use serde_json::{Value, json};
 
-use crate::Result;
 use crate::shown_files::data_url;
 
 macro_rules! embed {
@@ -53,7 +52,7 @@ fn failure(error: minijinja::Error) -> Diagnostic {
 }
 
 impl Pages {
-    pub(crate) fn new(site_name: &str, is_incomplete: bool) -> Result<Self> {
+    pub(crate) fn new(site_name: &str, is_incomplete: bool) -> Result<Self, Diagnostic> {
         let mut templates = Environment::new();
         templates.set_undefined_behavior(UndefinedBehavior::Strict);
         let syntax = SyntaxConfig::builder().trim_blocks(true).build().map_err(failure)?;
@@ -68,7 +67,7 @@ impl Pages {
         Ok(Self { templates, files: files.collect(), index: Vec::new() })
     }
 
-    pub(crate) fn add(&mut self, page: &Page<'_>, mut content: Value) -> Result {
+    pub(crate) fn add(&mut self, page: &Page<'_>, mut content: Value) -> Result<(), Diagnostic> {
         content["title"] = page.title.into();
         content["template"] = page.template.into();
         let template = self.templates.get_template(&format!("{}.html", page.template));

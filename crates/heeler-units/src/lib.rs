@@ -18,6 +18,7 @@ mod query;
 mod reads;
 mod record;
 mod render;
+mod role;
 mod schema;
 mod scope;
 mod sections;
@@ -33,7 +34,7 @@ pub use choice::{Doubts, Folders};
 pub use config::TERRAGRUNT_VERSION;
 pub use config::{
     Config, ErrorRule, Exclusion, ExtraArguments, Generate, Hook, IfDisabled, IfExists, Patterns,
-    Remedy, RemoteState, Role, SIGNATURE,
+    Remedy, RemoteState, SIGNATURE,
 };
 pub use dependency::Edge;
 pub use discovery::{
@@ -49,6 +50,7 @@ pub use query::{Filter, GitRange, Kind};
 pub use reads::Reads;
 pub use record::Record;
 pub use render::{RENDER_COMMAND, Rendering};
+pub use role::Role;
 pub use source::{Location, Source, path_hash, registry_host};
 pub use stack::{
     Component, GENERATED_DIRECTORY, VALUES_FILE, expand_stacks, mount_stacks, preview_units,

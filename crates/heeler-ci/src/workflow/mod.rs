@@ -18,19 +18,13 @@ use serde_json::{Value, json};
 
 pub use fleet::Fleet;
 use pipeline::Pipeline;
-pub use settings::{Approval, Settings};
+pub use settings::{Approval, Settings, System};
 pub use trust::{Origin, Trust};
 
 const HEADER: &str = "\
 # Written by `heeler pipeline`. It names no unit, so it holds as tenants come and go.
 # Write it again when the units need more waves or more runners.
 ";
-
-#[derive(Clone, Copy)]
-pub enum System {
-    Github,
-    Gitlab,
-}
 
 pub struct Workflow {
     /// Where the system looks for it, from the repository's root.

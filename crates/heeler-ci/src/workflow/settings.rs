@@ -6,6 +6,12 @@ use heeler_syntax::Diagnostic;
 
 use super::Origin;
 
+#[derive(Clone, Copy)]
+pub enum System {
+    Github,
+    Gitlab,
+}
+
 /// Who decides that a merge is applied.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Approval {

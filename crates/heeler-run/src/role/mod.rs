@@ -3,10 +3,10 @@
 //! Keys in a child's environment cannot be replaced while it runs. So the engine gets a profile
 //! whose `credential_process` prints a file, and heeler rewrites that file as the session ages.
 
+mod acting;
 mod profile;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use heeler_process::{AwsCredentials, CloudCli, CloudProgram, Environment, Secrets};
 use heeler_units::Role;
@@ -17,7 +17,7 @@ use tempfile::TempDir;
 
 pub(crate) use profile::as_profile;
 
-use crate::{Failure, Outcome, Session, files};
+use crate::{Failure, Outcome, files};
 
 const DEFAULT_SECONDS: u64 = 3600;
 
@@ -130,41 +130,6 @@ impl AssumedRole {
             "Expiration": self.after(keys, 3).strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
         });
         files::write(&self.keys_file(), document.to_string(), files::PRIVATE)
-    }
-}
-
-impl Session<'_> {
-    /// The role that the flags and `configured` name, if they name one. Nothing is asked of AWS yet.
-    pub(crate) fn role(&self, configured: &Role) -> Outcome<Option<Arc<AssumedRole>>> {
-        let role = self.options.role.over(configured);
-        let open = || AssumedRole::new(role.clone(), &self.options.directory).map(Arc::new);
-        (!role.arn.is_empty()).then(|| self.roles.get_or_compute(role.clone(), open)).transpose()
-    }
-
-    /// The variables that make a short-lived child act as the role. Empty if there is none.
-    pub(crate) fn role_keys(&self, configured: &Role) -> Outcome<Environment> {
-        let Some(role) = self.role(configured)? else { return Ok(Environment::new()) };
-        Ok(role.keys(|failure| self.warn_unless_interrupted(failure))?.variables())
-    }
-
-    /// Makes an engine with `environment` act as the role, however long it runs.
-    pub(crate) fn act_as(&self, configured: &Role, environment: &mut Environment) -> Outcome {
-        let Some(role) = self.role(configured)? else { return Ok(()) };
-        role.keys(|failure| self.warn_unless_interrupted(failure))?;
-        profile::select(&role.keys_file(), environment)
-    }
-
-    /// To be called now and then while an engine runs.
-    pub(crate) fn keep_role(&self, configured: &Role) {
-        if let Err(failure) = self.role_keys(configured) {
-            self.warn_unless_interrupted(failure);
-        }
-    }
-
-    fn warn_unless_interrupted(&self, failure: Failure) {
-        if !matches!(failure, Failure::Interrupted) {
-            self.warn_of(failure);
-        }
     }
 }
 

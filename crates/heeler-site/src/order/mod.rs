@@ -38,6 +38,13 @@ pub(crate) struct OrderForm {
     pub places: Vec<String>,
 }
 
+struct Outlooks {
+    distinct: Vec<Result<Outlook, String>>,
+    /// For each standing, the positions of its own: with a shared state and without, then the same
+    /// for an order that names the account.
+    by_standing: BTreeMap<usize, Vec<usize>>,
+}
+
 impl<'a> Orders<'a> {
     /// Also writes what the forms of all blocks share.
     pub(crate) fn new(estate: &'a Estate<'a>, pages: &mut Pages) -> Self {
@@ -87,7 +94,7 @@ impl<'a> Orders<'a> {
         if places.is_empty() {
             return Err("No platform fits it yet. `heeler platform new` makes one.".to_owned());
         }
-        let (outlooks, by_standing) = self.outlooks(&block, details, &places);
+        let Outlooks { distinct: outlooks, by_standing } = self.outlooks(&block, details, &places);
         let usual = by_standing.values().filter_map(|own| outlooks[own[0]].as_ref().ok());
         let supplies = usual.flat_map(|outlook| &outlook.supplies);
         let needed = supplies.filter(|(_, supply)| matches!(supply, Supply::Nothing { .. }));
@@ -110,14 +117,7 @@ impl<'a> Orders<'a> {
         Ok(OrderForm { data: data.to_string(), needed, places })
     }
 
-    /// The distinct ones, and for each standing the positions of its own: with a shared state and
-    /// without, then the same for an order that names the account.
-    fn outlooks(
-        &mut self,
-        block: &Block,
-        details: &BlockDetails,
-        places: &[String],
-    ) -> (Vec<Result<Outlook, String>>, BTreeMap<usize, Vec<usize>>) {
+    fn outlooks(&mut self, block: &Block, details: &BlockDetails, places: &[String]) -> Outlooks {
         let can_name_account = all_inputs(details).any(|(input, _)| input.from_tenant.is_some());
         let wishes = [(false, false), (true, false), (false, true), (true, true)]
             .map(|(is_isolated, names_account)| Wishes { is_isolated, names_account });
@@ -140,7 +140,7 @@ impl<'a> Orders<'a> {
                 by_standing.entry(position).or_default().push(index);
             }
         }
-        (outlooks, by_standing)
+        Outlooks { distinct: outlooks, by_standing }
     }
 
     fn inputs(

@@ -4,7 +4,6 @@ mod errors;
 mod generate;
 mod outdated;
 mod remote_state;
-mod role;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -14,9 +13,9 @@ use heeler_syntax::{Span, satisfies};
 pub use errors::{ErrorRule, Patterns, Remedy};
 pub use generate::{Generate, IfDisabled, IfExists, SIGNATURE};
 pub use remote_state::RemoteState;
-pub use role::Role;
 
 use crate::record::EVERYTHING;
+use crate::role::Role;
 use crate::sections::Of;
 use crate::{Evaluated, Record, Source, Unit, schema};
 

@@ -91,7 +91,9 @@ fn is_service(resource: &&Resource) -> bool {
 
 fn review(subject: &Subject<'_>, advice: &mut Advice) {
     let (project, directory) = (subject.project, &subject.module.directory);
-    let Some(backplane) = project.library.module(&Half::Backplane.beside(directory)) else { return };
+    let Some(backplane) = project.library.module(&Half::Backplane.beside(directory)) else {
+        return;
+    };
     let services: Vec<&Resource> = backplane.resources.iter().filter(is_service).collect();
     let mut own = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
     if services.is_empty() || !subject.tree.is_whole() || own.any(|own| is_service(&own)) {
@@ -99,22 +101,27 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
     }
     let repository = Repository::around(directory, project.workspace);
     let Ok(terms) = repository.terms_of(&subject.module) else { return };
-    let mut settled: Vec<&str> = terms.needs.iter().flat_map(|it| &it.values).map(String::as_str).collect();
+    let mut settled: Vec<&str> =
+        terms.needs.iter().flat_map(|it| &it.values).map(String::as_str).collect();
     for resource in subject.managed() {
         let Some(api) = api_needed_by(resource.kind()).filter(|api| !settled.contains(api)) else {
             continue;
         };
         let inputs = subject.uses(resource.argument("project")).variables;
         let enables = |service: &&&Resource| {
-            let names = ["service", "for_each"].into_iter().filter_map(|name| service.argument(name));
+            let names =
+                ["service", "for_each"].into_iter().filter_map(|name| service.argument(name));
             Uses::of(&backplane, names).texts().any(|text| text == api)
         };
         if inputs.iter().any(|input| terms.output_for(input.name()).is_some())
             && let Some(service) = services.iter().find(enables)
         {
-            let message = format!("this needs `{api}` in the tenant's project, where nothing enables it");
+            let message =
+                format!("this needs `{api}` in the tenant's project, where nothing enables it");
             let help = "list it under `needs` in the block's README, or enable it in the block";
-            advice.add(resource.span(), message, help).label(service.span(), "this is for the platform's project");
+            advice
+                .add(resource.span(), message, help)
+                .label(service.span(), "this is for the platform's project");
             settled.push(api);
         }
     }

@@ -64,7 +64,9 @@ resource "aws_iam_role_policy_attachment" "apply" {
 "#;
 
 fn review(root: &RootPlan, advice: &mut Advice) {
-    for OpenTrust { span, subject, admitted, identity, write } in root.plan.iter().flat_map(open_trusts) {
+    for OpenTrust { span, subject, admitted, identity, write } in
+        root.plan.iter().flat_map(open_trusts)
+    {
         let message = format!(
             "the subject `{subject:.120}` lets {admitted} act as `{identity}`, which has `{}`",
             write.permission
