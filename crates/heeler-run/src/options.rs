@@ -10,6 +10,8 @@ use crate::EngineCommand;
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub command: EngineCommand,
+    /// What Terragrunt would add to the command. Only a unit's configuration sees these.
+    pub implied_flags: Vec<&'static str>,
     pub features: BTreeMap<String, String>,
     /// Where heeler was started. Paths in messages are relative to it.
     pub directory: PathBuf,

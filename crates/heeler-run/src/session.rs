@@ -61,7 +61,7 @@ impl<'a> Session<'a> {
         let (roles, decrypted, decrypted_secrets, stores, store_lock) = Default::default();
         Self {
             invocation: Invocation {
-                arguments: options.command.typed_words(),
+                arguments: options.command.typed_words_and(&options.implied_flags),
                 original_command: options.command.name().to_owned(),
                 features: options.features.clone(),
                 directory: options.directory.clone(),
@@ -88,9 +88,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    /// For a `command` that heeler runs on the way to the user's.
+    /// For the user's `command`, or one that heeler runs on the way to it.
     pub(crate) fn invocation_of(&self, command: &EngineCommand) -> Invocation {
-        Invocation { arguments: command.typed_words(), ..self.invocation.clone() }
+        let is_the_users = command.name() == self.options.command.name();
+        let implied = if is_the_users { &*self.options.implied_flags } else { &[] };
+        Invocation { arguments: command.typed_words_and(implied), ..self.invocation.clone() }
     }
 
     pub(crate) fn context<'c>(&'c self, host: &'c dyn UnitHost) -> Context<'c> {

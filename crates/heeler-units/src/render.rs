@@ -86,9 +86,6 @@ fn block_value(block: &Record) -> Value {
             (&[], vec![("disable_init", no()), ("disable_dependency_optimization", no())])
         }
         "exclude" => (&[], vec![("exclude_dependencies", no()), ("no_run", no())]),
-        "catalog" => {
-            (&[], vec![("default_template", empty()), ("no_shell", no()), ("no_hooks", no())])
-        }
         "ignore" => (&[], vec![("message", empty()), ("signals", Value::empty_object())]),
         "errors" => {
             let list = |kind| {
@@ -134,9 +131,11 @@ impl Rendering {
         let of_kind = |kind| self.blocks.iter().filter(move |block| block.schema.kind == kind);
         let single = |kind| of_kind(kind).next_back().map(block_value);
         let mut entries = TEXTS.map(|name| (name, argument(name).unwrap_or("".into()))).to_vec();
-        for name in ["inputs", "iam_assume_role_duration"] {
-            entries.push((name, or_null(self.arguments.get(name))));
-        }
+        let inputs = argument("inputs")
+            .map(|inputs| if inputs.is_known() { inputs } else { Value::empty_object() });
+        entries.push(("inputs", or_null(inputs.as_ref())));
+        let duration = "iam_assume_role_duration";
+        entries.push((duration, or_null(self.arguments.get(duration))));
         entries.extend(argument("prevent_destroy").map(|value| ("prevent_destroy", value)));
         entries.push(("locals", or_null(Some(&self.locals).filter(|it| !it.entries().is_empty()))));
         entries.push(("dependencies", or_null(single("dependencies").as_ref())));
@@ -144,7 +143,7 @@ impl Rendering {
             let blocks = of_kind(kind).map(|block| (block.label.clone(), block_value(block)));
             entries.push((kind, Value::object(blocks)));
         }
-        for kind in ["catalog", "errors", "exclude", "remote_state", "terraform"] {
+        for kind in ["errors", "exclude", "remote_state", "terraform"] {
             entries.extend(single(kind).map(|value| (kind, value)));
         }
         let text = shown(&plain(&Value::object(entries)), secrets).to_json();

@@ -347,9 +347,18 @@ impl EngineCommand {
             || self.subcommand() == "push"
     }
 
-    /// The words that the user gave, which are all that a unit's configuration sees.
     pub fn typed_words(&self) -> Vec<String> {
-        self.head.iter().cloned().chain(self.words_from(|origin| origin == Origin::Typed)).collect()
+        self.typed_words_and(&[])
+    }
+
+    /// With the `implied` flags, which come last before the operands.
+    pub(crate) fn typed_words_and(&self, implied: &[&str]) -> Vec<String> {
+        let flags = self.flags.iter().filter(|flag| flag.origin == Origin::Typed);
+        let flags = flags.filter(|flag| !implied.contains(&&*flag.word()));
+        let operands = self.rest.iter().filter(|(origin, _)| *origin == Origin::Typed);
+        let words = self.head.iter().chain(flags.flat_map(|flag| &flag.words)).map(String::as_str);
+        let words = words.chain(implied.iter().copied()).chain(operands.map(|(_, word)| &**word));
+        words.map(str::to_owned).collect()
     }
 
     /// What the engine is started with. The words of variables stay there, out of `ps`.

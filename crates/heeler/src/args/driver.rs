@@ -45,6 +45,10 @@ pub(crate) struct EngineSettings {
     #[command(flatten)]
     features: FeatureArgs,
 
+    /// Ignore the `retry` rules of units
+    #[arg(long, env = "TG_NO_AUTO_RETRY", value_parser = FalseyValueParser::new())]
+    no_auto_retry: bool,
+
     /// First create the S3 or GCS store of each unit's `remote_state`, if it is missing
     #[arg(long, alias = "backend-bootstrap", env = "TG_BACKEND_BOOTSTRAP", value_parser = FalseyValueParser::new())]
     create_backend: bool,
@@ -109,6 +113,7 @@ impl EngineSettings {
             requires_backend: self.backend_require_bootstrap,
             keeps_backend_settings: self.disable_bucket_update,
             role: self.role.to_role(),
+            skips_retries: self.no_auto_retry,
             uses_colour: ui::stdout_has_colour(),
             parallelism: self.parallelism.map(NonZeroUsize::get),
             ..Options::default()

@@ -59,6 +59,10 @@ struct Flags {
     #[arg(long)]
     force: bool,
 
+    /// Fail where a unit needs `init`, instead of running it
+    #[arg(long, env = "TG_NO_AUTO_INIT", value_parser = FalseyValueParser::new())]
+    no_auto_init: bool,
+
     #[command(flatten)]
     filters: FilterArgs,
 
@@ -130,7 +134,7 @@ impl Flags {
             || narrowing.partition != Partition::default();
         let options = self.engine.options(arguments, self.auto_approve, context)?;
         Ok(Run {
-            options: Options { is_forced: self.force, ..options },
+            options: Options { is_forced: self.force, skips_init: self.no_auto_init, ..options },
             filters,
             is_many,
             shows_each_plan: self.no_auto_approve,
@@ -146,6 +150,7 @@ impl Run {
         let Narrowing { tenants, changes, partition, rollout } = narrowing;
         // As in Terragrunt, one yes covers all units.
         let approves_all = is_many && options.command.needs_approval() && !shows_each_plan;
+        options.implied_flags = implied_flags(&options, is_many, approves_all);
         if approves_all {
             options.command.approve();
             options.is_approved = manner.non_interactive;
@@ -174,6 +179,20 @@ impl Run {
         }
         manner.drive(&mut session, &queue, &console, !is_many, context)
     }
+}
+
+/// In the order in which Terragrunt adds them.
+fn implied_flags(options: &Options, is_many: bool, approves_all: bool) -> Vec<&'static str> {
+    let may_ask =
+        matches!(options.command.name(), "apply" | "import" | "init" | "plan" | "refresh");
+    let typed = options.command.typed_words();
+    let flags = [
+        ("-no-color", !options.uses_colour),
+        ("-auto-approve", approves_all),
+        ("-input=false", is_many && may_ask),
+    ];
+    let is_typed = |flag: &str| typed.iter().any(|word| word == flag);
+    flags.into_iter().filter(|(flag, is_due)| *is_due && !is_typed(flag)).map(|own| own.0).collect()
 }
 
 fn require_yes(options: &Options, queue: &Queue, manner: &Manner, context: &Context) -> Result<()> {
