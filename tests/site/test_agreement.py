@@ -11,6 +11,7 @@ import shlex
 from collections import Counter, defaultdict
 from pathlib import Path
 from random import Random
+from unicodedata import normalize
 
 import pytest
 from repository import BUDGET, PROJECT, Repository
@@ -88,6 +89,8 @@ class Form:
                     assert name in blamed, f"{name}: {context}"
                     # It gives only the first message about each input.
                     message = " ".join(field["wrong"][0].split())
+                    # A terminal gets no joiners, and the engine's strings are composed.
+                    message = normalize("NFC", message).replace("\u200d", "")
                     assert message in said or "…" in message or "It needs a" in message, context
             elif not field["unchecked"] and not answer["not_offered"]:
                 assert name not in blamed or self.reads_wrong_field(name, answer), (
@@ -126,7 +129,9 @@ class Form:
         written = self.written(folder)
         settings = {own["name"] for own in self.data["inputs"] if own["is_for_provider"]}
         for name in values.keys() - settings:
-            assert written[name] == values[name], f"{name}: {answer['command']}"
+            # The engine reads every string in its composed form.
+            typed = json.loads(normalize("NFC", json.dumps(values[name], ensure_ascii=False)))
+            assert written[name] == typed, f"{name}: {answer['command']}"
         return True
 
     def written(self, folder):
