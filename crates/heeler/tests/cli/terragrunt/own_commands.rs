@@ -53,6 +53,15 @@ fn render_hides_secrets_and_gives_hcl_that_renders_alike() {
 }
 
 #[test]
+fn inputs_that_wholly_wait_for_a_dependency_still_render_as_an_object() {
+    let sandbox = Sandbox::new();
+    sandbox.unit("a", "");
+    sandbox.unit("b", "dependency \"a\" { config_path = \"../a\" }\ninputs = dependency.a.outputs");
+    let rendered = sandbox.heeler("b", "render --json").succeeds().says("has no outputs").json();
+    assert_eq!(rendered["inputs"], serde_json::json!({}));
+}
+
+#[test]
 fn skip_and_retryable_errors_work_with_one_warning() {
     let sandbox = Sandbox::with(&[("all.hcl", "skip = true"), ("terragrunt.hcl", "skip = true")]);
     sandbox.unit("skipped", "skip = true");
