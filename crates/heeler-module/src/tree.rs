@@ -107,6 +107,10 @@ impl Tree {
         tree
     }
 
+    pub fn resources(&self) -> impl Iterator<Item = &Resource> {
+        self.sites.iter().flat_map(|site| &site.module.resources)
+    }
+
     pub fn root(&self) -> &Module {
         &self.sites[0].module
     }

@@ -136,9 +136,9 @@ impl Turn<'_> {
         let (mut variables, mut data_results) = (Vec::new(), Vec::new());
         if let Some(tree) = root.plan.as_ref().filter(|_| root.is_requested).map(|plan| &plan.tree)
         {
-            let resources = || tree.sites.iter().flat_map(|site| &site.module.resources);
             let results = request.data_results.iter().enumerate();
-            let results = results.filter(|(_, result)| resources().any(|own| result.is_of(own)));
+            let results =
+                results.filter(|(_, result)| tree.resources().any(|own| result.is_of(own)));
             data_results.extend(results.map(|(index, _)| index));
             let is_root = !matches!(root.kind, RootKind::LoneModule);
             let is_declared = |name: &&String| is_root && tree.root().variable(name).is_some();

@@ -32,6 +32,7 @@ pub(crate) struct Estate<'a> {
     /// Whether a module may have more users, or a control more claims, than were found.
     pub may_miss_uses: bool,
     pub may_miss_claims: bool,
+    pub may_miss_dependants: bool,
 }
 
 pub(crate) struct ShownPlatform {
@@ -98,6 +99,7 @@ impl<'a> Estate<'a> {
                 .is_ok_and(|own| own.claims().iter().all(Result::is_ok))
         };
         let may_miss_claims = modules.iter().any(is_unread);
+        let may_miss_dependants = units.iter().any(|unit| unit.has_unknown_dependencies);
         let may_miss_uses = tenants.iter().any(|tenant| tenant.is_unread)
             || units.iter().any(|unit| {
                 unit.has_unknown_source && unit.role.is_some_and(|own| own != Role::Test)
@@ -122,6 +124,7 @@ impl<'a> Estate<'a> {
             is_incomplete: has_error(problems),
             may_miss_uses,
             may_miss_claims,
+            may_miss_dependants,
         };
         estate.markdown.pages = Arc::new(estate.pages_by_path());
         estate

@@ -206,7 +206,7 @@ fn write_unit(estate: &Estate<'_>, position: usize, pages: &mut Pages) -> Result
         "claims": claims_of(estate, unit.module.as_slice()),
         "dependencies": unit.dependencies.iter().map(|own| estate.link_to_unit(*own)).collect::<Vec<_>>(),
         "has_unknown_dependencies": unit.has_unknown_dependencies,
-        "may_miss_dependants": estate.units.iter().any(|own| own.has_unknown_dependencies),
+        "may_miss_dependants": estate.may_miss_dependants,
         "dependants": others.map(|own| estate.link_to_unit(*own)).collect::<Vec<_>>(),
         "tenants": tenants.iter().map(|own| estate.tenants[*own].link()).collect::<Vec<_>>(),
     });

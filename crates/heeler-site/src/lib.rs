@@ -33,6 +33,7 @@ pub use preview::Preview;
 pub use subject::Subject;
 
 use crate::estate::Estate;
+use crate::network::{Owners, ranges_by_tenant};
 use crate::pages::Pages;
 
 type Result<T = ()> = std::result::Result<T, Diagnostic>;
@@ -49,8 +50,9 @@ impl Site {
         let mut pages = Pages::new(&estate.title(), estate.is_incomplete)?;
         catalog::write(&estate, &mut pages)?;
         foundation::write(&estate, &mut pages)?;
-        tenants::write(&estate, &mut pages)?;
-        network::write(&estate, &mut pages)?;
+        let owners = Owners::new(&estate);
+        tenants::write(&estate, ranges_by_tenant(&owners), &mut pages)?;
+        network::write(&owners, &mut pages)?;
         compliance::write(&estate, &mut pages)?;
         Ok(Self { files: pages.finish() })
     }

@@ -33,7 +33,7 @@ pub(crate) struct Ranges {
 const MOST_OVERLAPS: usize = 5;
 
 impl<'a> Owners<'a> {
-    fn new(estate: &'a Estate<'a>) -> Self {
+    pub(crate) fn new(estate: &'a Estate<'a>) -> Self {
         let units = estate.units.iter().map(|unit| &*unit.path).zip(0..).collect();
         let mut owners = Self { estate, units, overlaps: HashMap::new() };
         for overlap in estate.subject.networks.overlapping_ranges(estate.subject.pools) {
@@ -94,8 +94,9 @@ impl<'a> Owners<'a> {
 }
 
 /// In the order of [`Estate::tenants`].
-pub(crate) fn ranges_by_tenant(estate: &Estate<'_>) -> Vec<Ranges> {
-    let (owners, mut ranges) = (Owners::new(estate), vec![Ranges::default(); estate.tenants.len()]);
+pub(crate) fn ranges_by_tenant(owners: &Owners<'_>) -> Vec<Ranges> {
+    let estate = owners.estate;
+    let mut ranges = vec![Ranges::default(); estate.tenants.len()];
     let claims = estate.subject.networks.claims();
     for claim in &claims {
         if let Some(tenant) = owners.tenant(&claim.origin) {
@@ -110,12 +111,12 @@ pub(crate) fn ranges_by_tenant(estate: &Estate<'_>) -> Vec<Ranges> {
     ranges
 }
 
-pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
-    let (subject, owners) = (estate.subject, Owners::new(estate));
+pub(crate) fn write(owners: &Owners<'_>, pages: &mut Pages) -> Result {
+    let (estate, subject) = (owners.estate, owners.estate.subject);
     let claims = subject.networks.claims();
     let unread = subject.networks.unread_ranges(&claims).map(|own| owners.unread_row(own));
     let content = json!({
-        "picture": picture_of(&owners, &claims).layout(),
+        "picture": picture_of(owners, &claims).layout(),
         "pools": subject.pools.iter().map(|pool| map_of(pool, &claims)).collect::<Vec<_>>(),
         "ranges": claims.iter().filter_map(|claim| owners.row(claim)).collect::<Vec<_>>(),
         "expectations": subject.expectations.iter().map(|flow| expectation(estate, flow)).collect::<Vec<_>>(),

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::Result;
 use crate::estate::{Estate, ShownTenant};
 use crate::foundation::UnitPicture;
-use crate::network::{Ranges, ranges_by_tenant};
+use crate::network::Ranges;
 use crate::pages::{Page, Pages};
 
 pub(crate) fn version_of(used: &Use) -> String {
@@ -16,12 +16,10 @@ pub(crate) fn version_of(used: &Use) -> String {
     format!("{}{edited}", used.version.as_deref().unwrap_or("unversioned"))
 }
 
-pub(crate) fn write(estate: &Estate<'_>, pages: &mut Pages) -> Result {
+pub(crate) fn write(estate: &Estate<'_>, ranges: Vec<Ranges>, pages: &mut Pages) -> Result {
     let mut by_version: BTreeMap<(&BlockId, String), BTreeSet<usize>> = BTreeMap::new();
     let mut rows = Vec::new();
-    for ((position, tenant), ranges) in
-        estate.tenants.iter().enumerate().zip(ranges_by_tenant(estate))
-    {
+    for ((position, tenant), ranges) in estate.tenants.iter().enumerate().zip(ranges) {
         let mut blocks = Vec::new();
         for used in &tenant.uses {
             by_version.entry((&used.block, version_of(used))).or_default().insert(position);

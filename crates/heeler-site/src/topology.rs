@@ -21,6 +21,7 @@ struct Topology<'a> {
     peers: Vec<Vec<usize>>,
     /// By root and address.
     ranges: HashMap<(&'a Path, &'a str), Vec<String>>,
+    has_several_foundations: bool,
 }
 
 pub(crate) fn picture_of(owners: &Owners<'_>, claims: &[Claim]) -> Picture {
@@ -42,7 +43,8 @@ pub(crate) fn picture_of(owners: &Owners<'_>, claims: &[Claim]) -> Picture {
         peers[*a].push(*b);
         peers[*b].push(*a);
     }
-    Topology { owners, networks, peers, ranges }.draw(&pairs)
+    let has_several_foundations = owners.estate.subject.repository.foundations().len() > 1;
+    Topology { owners, networks, peers, ranges, has_several_foundations }.draw(&pairs)
 }
 
 impl Topology<'_> {
@@ -97,10 +99,7 @@ impl Topology<'_> {
         let detail = ranges.map_or_else(|| origin.address.clone(), |own| own.join(", "));
         let link = match self.owners.tenant(origin) {
             Some(tenant) => self.owners.estate.tenants[tenant].link(),
-            None => shortened(
-                self.owners.link(origin),
-                self.owners.estate.subject.repository.foundations().len() > 1,
-            ),
+            None => shortened(self.owners.link(origin), self.has_several_foundations),
         };
         Node { link, caption: format!("{role} · {detail}"), style: role, is_stack: false }
     }

@@ -117,8 +117,7 @@ fn may_make(repository: &Repository<'_>, unit: &Path, kind: &str) -> Option<bool
     }
     for module in &modules {
         let tree = repository.tree(module, &repository.absolute(&source));
-        let mut resources =
-            tree.is_whole().then(|| tree.sites.iter().flat_map(|site| &site.module.resources))?;
+        let mut resources = tree.is_whole().then(|| tree.resources())?;
         has_it |= resources.any(|own| own.mode == Mode::Managed && own.kind() == kind);
     }
     Some(has_it)

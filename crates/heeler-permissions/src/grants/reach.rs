@@ -30,7 +30,7 @@ pub enum Excess {
 
 /// Those that a module grants without any optional input, each with its place.
 pub fn excesses(project: &Project<'_>, tree: &Arc<Tree>) -> Vec<(Excess, Span)> {
-    let mut resources = tree.sites.iter().flat_map(|site| &site.module.resources);
+    let mut resources = tree.resources();
     let may_grant =
         resources.any(|own| own.kind().starts_with("aws_iam_") || azure::is_grant(own.kind()));
     let Some(plan) = may_grant.then(|| plans(project, tree).next()).flatten() else {

@@ -6,7 +6,7 @@ use std::path::Path;
 use heeler_run::{Changed, Partition, Session, Shard, Wave, changes_since};
 use heeler_syntax::Diagnostic;
 use heeler_terragrunt::Variables;
-use heeler_units::{Filter, assignments};
+use heeler_units::{Filter, assignments, config_in};
 
 use crate::context::Context;
 use crate::error::Result;
@@ -130,8 +130,17 @@ fn each(text: &str, parse: fn(&str) -> Parsed<Filter>) -> Parsed<Several> {
 }
 
 impl FilterArgs {
+    /// Whether the filters alone make a command take the units below this folder.
+    pub(crate) fn ask_for_many(&self, context: &Context) -> bool {
+        let lists = [&self.queue_include_dir, &self.queue_exclude_dir, &self.filter];
+        let has_any = lists.into_iter().flatten().any(|several| !several.0.is_empty());
+        // As in Terragrunt, such a variable does not widen a run in one unit to those inside it.
+        has_any
+            && !(self.is_ambient() && config_in(&context.workspace, &context.directory).is_some())
+    }
+
     /// Whether all that filters is a list of folders in the environment, which is meant for `--all`.
-    pub(crate) fn is_ambient(&self) -> bool {
+    fn is_ambient(&self) -> bool {
         let is_ambient = |given: &[Several], name| {
             given.is_empty() || Variables::of_process().spelling_of(name).is_some()
         };

@@ -2,7 +2,7 @@
 
 use clap::builder::FalseyValueParser;
 use heeler_run::{Options, Partition, Queue, Report, Session};
-use heeler_units::{Filter, config_in};
+use heeler_units::Filter;
 
 use crate::args::driver::{EngineArgs, Manner, RolloutArgs, exit_for};
 use crate::args::selection::{ChangedArgs, FilterArgs, PartitionArgs, warn_of_deleted};
@@ -122,20 +122,16 @@ impl Flags {
         narrowing: Narrowing,
         context: &Context,
     ) -> Result<Run> {
-        // As in Terragrunt, such a variable does not widen a run in one unit to those inside it.
-        let is_one_unit = self.filters.is_ambient()
-            && config_in(&context.workspace, &context.directory).is_some();
-        let filters = self.filters.into_filters();
         let narrowing = Narrowing { tenants: self.named.tenants, ..narrowing };
         let is_many = self.all
-            || !(filters.is_empty() || is_one_unit)
+            || self.filters.ask_for_many(context)
             || !narrowing.tenants.is_empty()
             || narrowing.changes.changed.is_some()
             || narrowing.partition != Partition::default();
         let options = self.engine.options(arguments, self.auto_approve, context)?;
         Ok(Run {
             options: Options { is_forced: self.force, skips_init: self.no_auto_init, ..options },
-            filters,
+            filters: self.filters.into_filters(),
             is_many,
             shows_each_plan: self.no_auto_approve,
             manner: self.engine.manner(),

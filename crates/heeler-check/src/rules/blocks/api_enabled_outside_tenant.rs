@@ -95,7 +95,7 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
         return;
     };
     let services: Vec<&Resource> = backplane.resources.iter().filter(is_service).collect();
-    let mut own = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
+    let mut own = subject.tree.resources();
     if services.is_empty() || !subject.tree.is_whole() || own.any(|own| is_service(&own)) {
         return;
     }

@@ -50,7 +50,7 @@ fn review(subject: &Subject<'_>, advice: &mut Advice) {
     let Some((parent, start)) = subject.module.directory.parent().zip(subject.start()) else {
         return;
     };
-    let mut resources = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
+    let mut resources = subject.tree.resources();
     let needs_credentials = resources.any(Resource::needs_credentials);
     let has_code = |folder: &Path| {
         subject.project.library.module(folder).is_some_and(|module| !module.files.is_empty())

@@ -80,7 +80,7 @@ resource "azurerm_role_assignment" "deployer" {
 "#;
 
 fn review(subject: &Subject<'_>, advice: &mut Advice) {
-    let mut resources = subject.tree.sites.iter().flat_map(|site| &site.module.resources);
+    let mut resources = subject.tree.resources();
     if !resources.any(Resource::needs_credentials)
         || !Assessment::has_backplane(subject.project, &subject.tree)
     {

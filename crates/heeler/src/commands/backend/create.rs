@@ -2,7 +2,7 @@
 
 use clap::builder::FalseyValueParser;
 use heeler_run::{Options, Session};
-use heeler_units::{Filter, config_in};
+use heeler_units::Filter;
 
 use crate::args::driver::{EngineSettings, exit_for, watch_interrupts};
 use crate::args::selection::FilterArgs;
@@ -25,14 +25,12 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: Args, context: &Context) -> Result {
-    let is_one_unit =
-        args.filters.is_ambient() && config_in(&context.workspace, &context.directory).is_some();
-    let filters = args.filters.into_filters();
-    let is_many = args.all || !(filters.is_empty() || is_one_unit);
+    let is_many = args.all || args.filters.ask_for_many(context);
+    let filters = is_many.then(|| args.filters.into_filters());
     // The store is the one that `init` would connect to.
     let mut options = args.settings.options(vec!["init".to_owned()], context)?;
     options.bootstraps_backend = true;
-    create(options, is_many.then_some(filters), !args.settings.non_interactive, context)
+    create(options, filters, !args.settings.non_interactive, context)
 }
 
 /// Takes this unit, or with `filters` the units below.
