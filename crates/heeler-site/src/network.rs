@@ -18,6 +18,7 @@ use crate::topology::picture_of;
 /// Finds the unit that declares something.
 pub(crate) struct Owners<'a> {
     pub estate: &'a Estate<'a>,
+    pub claims: Vec<Claim>,
     units: HashMap<&'a str, usize>,
     /// The others that each range overlaps, by the address of its origin.
     overlaps: HashMap<(*const Origin, Range), Vec<Value>>,
@@ -35,7 +36,8 @@ const MOST_OVERLAPS: usize = 5;
 impl<'a> Owners<'a> {
     pub(crate) fn new(estate: &'a Estate<'a>) -> Self {
         let units = estate.units.iter().map(|unit| &*unit.path).zip(0..).collect();
-        let mut owners = Self { estate, units, overlaps: HashMap::new() };
+        let claims = estate.subject.networks.claims();
+        let mut owners = Self { estate, claims, units, overlaps: HashMap::new() };
         for overlap in estate.subject.networks.overlapping_ranges(estate.subject.pools) {
             let [one, other] = &overlap.sides;
             for ((own, own_range), (origin, range)) in [(one, other), (other, one)] {
@@ -95,15 +97,14 @@ impl<'a> Owners<'a> {
 
 /// In the order of [`Estate::tenants`].
 pub(crate) fn ranges_by_tenant(owners: &Owners<'_>) -> Vec<Ranges> {
-    let estate = owners.estate;
+    let Owners { estate, claims, .. } = owners;
     let mut ranges = vec![Ranges::default(); estate.tenants.len()];
-    let claims = estate.subject.networks.claims();
-    for claim in &claims {
+    for claim in claims {
         if let Some(tenant) = owners.tenant(&claim.origin) {
             ranges[tenant].known.extend(owners.row(claim));
         }
     }
-    for unread in estate.subject.networks.unread_ranges(&claims) {
+    for unread in estate.subject.networks.unread_ranges(claims) {
         if let Some(tenant) = owners.tenant(unread.0) {
             ranges[tenant].unread.push(owners.unread_row(unread));
         }
@@ -112,12 +113,12 @@ pub(crate) fn ranges_by_tenant(owners: &Owners<'_>) -> Vec<Ranges> {
 }
 
 pub(crate) fn write(owners: &Owners<'_>, pages: &mut Pages) -> Result {
-    let (estate, subject) = (owners.estate, owners.estate.subject);
-    let claims = subject.networks.claims();
-    let unread = subject.networks.unread_ranges(&claims).map(|own| owners.unread_row(own));
+    let Owners { estate, claims, .. } = owners;
+    let subject = estate.subject;
+    let unread = subject.networks.unread_ranges(claims).map(|own| owners.unread_row(own));
     let content = json!({
-        "picture": picture_of(owners, &claims).layout(),
-        "pools": subject.pools.iter().map(|pool| map_of(pool, &claims)).collect::<Vec<_>>(),
+        "picture": picture_of(owners).layout(),
+        "pools": subject.pools.iter().map(|pool| map_of(pool, claims)).collect::<Vec<_>>(),
         "ranges": claims.iter().filter_map(|claim| owners.row(claim)).collect::<Vec<_>>(),
         "expectations": subject.expectations.iter().map(|flow| expectation(estate, flow)).collect::<Vec<_>>(),
         "unread": unread.collect::<Vec<_>>(),

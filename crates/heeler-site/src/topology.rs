@@ -24,13 +24,13 @@ struct Topology<'a> {
     has_several_foundations: bool,
 }
 
-pub(crate) fn picture_of(owners: &Owners<'_>, claims: &[Claim]) -> Picture {
+pub(crate) fn picture_of(owners: &Owners<'_>) -> Picture {
     let (networks, mut pairs) = owners.estate.subject.networks.topology();
     // A peering with a test's network must not make a hub look like a spoke.
     let is_test = |network: &usize| networks[*network].is_some_and(|own| owners.is_test(own));
     pairs.retain(|(a, b)| !is_test(a) && !is_test(b));
     let mut ranges: HashMap<_, Vec<_>> = HashMap::new();
-    for Claim { origin, range, .. } in claims {
+    for Claim { origin, range, .. } in &owners.claims {
         if let Ok(range) = range {
             ranges
                 .entry((&*origin.root.path, &*origin.address))

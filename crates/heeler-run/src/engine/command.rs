@@ -354,6 +354,7 @@ impl EngineCommand {
     /// With the `implied` flags, which come last before the operands.
     pub(crate) fn typed_words_and(&self, implied: &[&str]) -> Vec<String> {
         let flags = self.flags.iter().filter(|flag| flag.origin == Origin::Typed);
+        // `approve` has added its flag as a typed one, which would then show twice.
         let flags = flags.filter(|flag| !implied.contains(&&*flag.word()));
         let operands = self.rest.iter().filter(|(origin, _)| *origin == Origin::Typed);
         let words = self.head.iter().chain(flags.flat_map(|flag| &flag.words)).map(String::as_str);
